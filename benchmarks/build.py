@@ -19,8 +19,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measuring import measure_build
-from pipelines.cache import Claims
-from pipelines.config import BuildConfig
+from pipelines.config.model import BuildConfig
+from pipelines.execution.cache import Claims
 from pipelines.readers import ReadOptions, Tally, find_inputs, read_records
 
 WIKIPEDIA_WORDS = 4_500_000_000

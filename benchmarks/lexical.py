@@ -13,7 +13,7 @@ from scipy.stats import spearmanr
 
 from benchmarks.profiles import balanced_accuracy, labelled
 from corefkb import build
-from kb.scores import MEASURES, score_pairs
+from kb.read.scores import MEASURES, score_pairs
 from kb.store import Store, open_store
 
 HYPERNYM_SETS = [f"hypernym-{name}" for name in ("bless", "eval", "leds", "shwartz", "wbless")]

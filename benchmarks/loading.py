@@ -19,11 +19,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from sqlalchemy import create_engine
 
-from kb.publish import Manifest, describe, publish
+from kb.databases.tables import unload
 from kb.schema import metadata
 from kb.staging import Staging
 from kb.store import open_store
-from kb.tables import unload
+from kb.write.publish import Manifest, describe, publish
 from tests.fixtures.postgres import PostgresServer, find_binaries
 
 PARTS = 16

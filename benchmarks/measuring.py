@@ -12,7 +12,7 @@ from typing import Any
 
 import psutil
 
-from pipelines.files import files_under
+from pipelines.execution.files import files_under
 
 _SAMPLE_SECONDS = 0.1
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 from sqlalchemy import Connection
 
-from extractors.it_contexts import WORDS_AFTER
-from kb.profiles import Profile, Query, empty_it, look_up
+from extractors.english.it_contexts import WORDS_AFTER
+from kb.read.profiles import Profile, Query, empty_it, look_up
 from kb.store import open_store
 from pipelines.scoring.profiles.classes import SEEDS
 

@@ -25,14 +25,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from extractors.analyser import analyse
-from extractors.documents import Document, Link
-from extractors.wikitext.cleaning import clean_page
-from extractors.wikitext.templates import TooDeeplyNestedError
-from pipelines.config_file import configure
+from extractors.base.documents import Document, Link
+from extractors.text.wikitext.cleaning import clean_page
+from extractors.text.wikitext.templates import TooDeeplyNestedError
+from pipelines.config.loading import configure
+from pipelines.execution.progress import Progress
+from pipelines.mining.shards import split_bundle
 from pipelines.plan import make_plan
-from pipelines.progress import Progress
 from pipelines.readers import ReadOptions, Tally, WikiPage, clean, find_inputs, read_records
-from pipelines.shards import split_bundle
 
 # Wider than what the cleaner looks for, so that it also catches honest braces and bars.
 LEFTOVER = re.compile(

@@ -28,7 +28,7 @@ from coref_features.client import FeatureClient
 from coref_features.mentions import Mention
 from coref_features.service import FeatureService
 from kb.store import open_store
-from kb.versions import copy
+from kb.write.versions import copy
 from tests.fixtures.postgres import PostgresServer, find_binaries
 
 CLIENTS = 32

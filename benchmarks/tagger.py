@@ -16,7 +16,7 @@ from extractors.analyser.analysis import TAGS, with_tags
 from extractors.analyser.lemmas import lemma_of
 from extractors.analyser.model import load_model
 from extractors.analyser.tagger import tag_tokens
-from extractors.documents import Document
+from extractors.base.documents import Document
 from pipelines.readers import ReadOptions, Tally, find_inputs, read_records
 from training.corpora import Corpus, read_treebank
 

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from kb.read.wikipedia import isa_scores
 from kb.store import open_store
-from kb.wikipedia import isa_scores
 
 SETS = ("isa-category-links", "isa-article-links")
 

@@ -93,11 +93,11 @@ def generate(share: float) -> Iterator[pa.Table]:
 def measure(folder: Path) -> dict[str, float]:
     """Runs in a process of its own, so that the peak memory is the step's."""
     from kb.staging import Staging
-    from pipelines.counts import MergedCounts
-    from pipelines.progress import Progress, quiet_libraries
-    from pipelines.runner import Runner, RunnerOptions
+    from pipelines.execution.progress import Progress, quiet_libraries
+    from pipelines.execution.runner import Runner, RunnerOptions
+    from pipelines.mining.counts import MergedCounts
     from pipelines.scoring.assembly import Assembly
-    from pipelines.taxonomy.step import add_taxonomy
+    from pipelines.sources.wikipedia.step import add_taxonomy
 
     counts = MergedCounts(str(folder / "counts"), 1, [])
     counts.merge(0, {})

@@ -8,8 +8,8 @@ import resource
 import tempfile
 import time
 
-from pipelines.wordnet.cache import load
-from pipelines.wordnet.source import obtain_wordnet
+from pipelines.sources.wordnet.cache import load
+from pipelines.sources.wordnet.source import obtain_wordnet
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from coref_features import limits
 from coref_features.mentions import Mention, MentionLike, as_mentions, index_pairs, pairs_among
 from coref_features.results import Explanation, FeatureMatrix
-from extractors.errors import CorefkbError, InputError, UnavailableError
+from extractors.base.errors import CorefkbError, InputError, UnavailableError
 
 _ATTEMPTS = 3  # at getting all the parts of a large batch from one build
 _MENTION_BYTES = limits.BODY_BYTES - 16 * limits.INDEX_PAIRS - 1024  # the rest holds the indices

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 Kind = Literal["name", "nominal", "pronoun", "verb"]  # a verb stands for its event
 Role = Literal["subject", "object", "possessor"]

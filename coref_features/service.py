@@ -9,14 +9,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from coref_features.batch import Batch
-from coref_features.cache import Cache
 from coref_features.groups import FEATURE_VERSION, choose_groups
 from coref_features.groups.base import Group
+from coref_features.lookup.batch import Batch
+from coref_features.lookup.cache import Cache
 from coref_features.mentions import MentionLike, as_mentions, index_pairs, pairs_among
 from coref_features.results import Explanation, FeatureMatrix, Reading, Reason
-from kb import features as queries
 from kb.knowledge_base import KnowledgeBase
+from kb.read import lexical as queries
 from kb.store import Snapshot, Store, Target, open_store
 
 # All that is known of a frequent word takes about 30 kB, and of a rare one almost nothing.

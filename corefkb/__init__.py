@@ -10,14 +10,14 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that a look-up never pays for Beam or spaCy.
 _HOMES = {
-    "CorefkbError": "extractors.errors",
-    "Document": "extractors.documents",
+    "CorefkbError": "extractors.base.errors",
+    "Document": "extractors.base.documents",
     "FeatureClient": "coref_features.client",
     "FeatureService": "coref_features.service",
-    "InputError": "extractors.errors",
+    "InputError": "extractors.base.errors",
     "KnowledgeBase": "kb.knowledge_base",
     "Mention": "coref_features.mentions",
-    "MineKnowledge": "pipelines.transforms",
+    "MineKnowledge": "pipelines.mining.transforms",
     "Resolver": "coref_features.resolver.api",
     "build": "pipelines.build",
 }

@@ -1,14 +1,15 @@
 """Every extractor, and the single pass that runs them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
+from types import ModuleType
 
 from extractors.analyser import analyse
 from extractors.analyser.analysis import Analysis
-from extractors.documents import Document, Link
-from extractors.evidence import Evidence, Mined
+from extractors.base.documents import Document, Link
+from extractors.miners.evidence import Evidence, Mined
 
-# Each is a module of this package with `extract(analysis, evidence)`. One may set `FLOORS`:
+# Each is a module of `extractors.miners` with `extract(analysis, evidence)`. One may set `FLOORS`:
 # for a relation, the whole-corpus count below which a pair is dropped after merging.
 # One may also offer `links(analysis)`, for what is a `Link` between titles, such as an acronym.
 EXTRACTORS = (
@@ -26,14 +27,13 @@ EXTRACTORS = (
 def observe(analysis: Analysis, extractors: Iterable[str] = EXTRACTORS) -> Evidence:
     evidence = Evidence(analysis)
     for name in extractors:
-        extract: Callable[[Analysis, Evidence], None] = import_module(f"extractors.{name}").extract
-        extract(analysis, evidence)
+        _miner(name).extract(analysis, evidence)
     return evidence
 
 
 def find_links(analysis: Analysis, extractors: Iterable[str] = EXTRACTORS) -> Iterator[Link]:
     for name in extractors:
-        if links := getattr(import_module(f"extractors.{name}"), "links", None):
+        if links := getattr(_miner(name), "links", None):
             yield from links(analysis)
 
 
@@ -42,5 +42,9 @@ def mine(documents: Sequence[Document], extractors: Iterable[str] = EXTRACTORS) 
 
 
 def floors(extractors: Iterable[str] = EXTRACTORS) -> dict[str, int]:
-    modules = [import_module(f"extractors.{name}") for name in extractors]
+    modules = [_miner(name) for name in extractors]
     return {k: v for module in modules for k, v in getattr(module, "FLOORS", {}).items()}
+
+
+def _miner(name: str) -> ModuleType:
+    return import_module(f"extractors.miners.{name}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from extractors.analyser import analyse
-from extractors.documents import Document
+from extractors.base.documents import Document
 from extractors.registry import observe
 
 # Mined relation -> the family that it is reported under.

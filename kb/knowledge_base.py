@@ -5,14 +5,14 @@ from typing import Any, Self
 
 from sqlalchemy import Connection
 
-from extractors.errors import InputError
-from kb import profiles
+from extractors.base.errors import InputError
 from kb.inspection import entry, facts, terms
 from kb.inspection.entry import Entry
 from kb.inspection.facts import Fact, Filter, Neighbour
 from kb.inspection.terms import Term
-from kb.profiles import Profile
-from kb.relations import IS_A, PART_OF, Relation
+from kb.read import profiles
+from kb.read.profiles import Profile
+from kb.schema.relations import IS_A, PART_OF, Relation
 from kb.store import Target, open_store
 
 
@@ -142,7 +142,7 @@ class KnowledgeBase:
         self, relation: str, pairs: Iterable[tuple[str, str]], *, measure: str = "combined"
     ) -> list[float | None]:
         """As `corefkb score`: unseen pairs get a smoothed score, and unknown terms None."""
-        from kb.scores import score_pairs  # with NumPy, which the other look-ups do without
+        from kb.read.scores import score_pairs
 
         with self._store.snapshot() as snapshot:
             return score_pairs(snapshot.connection, relation, list(pairs), measure)

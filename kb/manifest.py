@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from kb.schema import FORMAT_VERSION
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from kb.databases.base import Snapshot, Store
 from kb.databases.sqlite import SqliteStore, check_file
 

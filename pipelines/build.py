@@ -10,20 +10,21 @@ from typing import Any
 from platformdirs import user_cache_path
 from threadpoolctl import threadpool_limits
 
-from extractors.errors import InputError, JobError, UnavailableError
+from extractors.base.errors import InputError, JobError, UnavailableError
 from kb.manifest import Manifest, Source
-from kb.publish import Publisher, build_lock, publish
 from kb.staging import Staging
 from kb.store import locate, redact
-from pipelines import files, word2vec
-from pipelines.cache import LAST_RUN, Claims, Entry, key_of
-from pipelines.config import BuildConfig
-from pipelines.config_file import configure
-from pipelines.job import Corpus, Job, Totals
+from kb.write.publish import Publisher, build_lock, publish
+from pipelines.config.loading import configure
+from pipelines.config.model import BuildConfig
+from pipelines.execution import files
+from pipelines.execution.cache import LAST_RUN, Claims, Entry, key_of
+from pipelines.execution.progress import Progress, quiet_libraries
+from pipelines.execution.runner import Runner, is_full_disk, release_memory
+from pipelines.mining import word2vec
+from pipelines.mining.job import Corpus, Job, Totals
 from pipelines.plan import Plan, make_plan
-from pipelines.progress import Progress, quiet_libraries
 from pipelines.report import BuildReport, Recorder, check_report_path
-from pipelines.runner import Runner, is_full_disk, release_memory
 from pipelines.scoring.assembly import Assembly
 
 PathLike = str | os.PathLike[str]
@@ -123,7 +124,7 @@ def _explaining_system_errors(config: BuildConfig) -> Iterator[None]:
 
 def _check_runner(config: BuildConfig, progress: Progress) -> None:
     if config.runner.options or not config.runner.is_local:
-        from pipelines.beam_runs import check_options
+        from pipelines.execution.beam_runs import check_options
 
         for warning in check_options(config.runner):
             progress.warn(warning)

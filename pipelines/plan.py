@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from kb.manifest import Manifest
-from pipelines.bundles import Stamps, find_sources, make_bundles
-from pipelines.cache import code_version, content_key, key_of
-from pipelines.config import BuildConfig
-from pipelines.progress import Progress
+from pipelines.config.model import BuildConfig
+from pipelines.execution.cache import code_version, content_key, key_of
+from pipelines.execution.progress import Progress
+from pipelines.mining.bundles import Stamps, find_sources, make_bundles
+from pipelines.mining.shards import Mining, Split, mining_version
 from pipelines.scoring.assembly import Resources
-from pipelines.scoring.corrections import read_corrections
-from pipelines.shards import Mining, Split, mining_version
-from pipelines.wordnet.cache import identity
-from pipelines.wordnet.source import find_wordnet
+from pipelines.sources.corrections import read_corrections
+from pipelines.sources.wordnet.cache import identity
+from pipelines.sources.wordnet.source import find_wordnet
 
 
 @dataclass(frozen=True)

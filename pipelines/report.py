@@ -8,10 +8,10 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from extractors.errors import CorefkbError, InputError
+from extractors.base.errors import CorefkbError, InputError
 from kb.store import redact
-from pipelines import files
-from pipelines.progress import Progress
+from pipelines.execution import files
+from pipelines.execution.progress import Progress
 
 _OPENING = b'{\n  "status": '
 

@@ -16,10 +16,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from extractors.terms import term_id
+from extractors.base.terms import term_id
 from kb.staging import Staging
-from pipelines.counts import MergedCounts
-from pipelines.job import Corpus
+from pipelines.mining.counts import MergedCounts
+from pipelines.mining.job import Corpus
 from pipelines.scoring import confidence
 from pipelines.scoring.assembly import Assembly
 from pipelines.scoring.pairs import Origins, Pairs, Totals

@@ -15,7 +15,7 @@ from coref_features.resolver.api import Resolver
 from coref_features.resolver.bridging.model import SHIPPED
 from coref_features.resolver.bridging.training import Case, fit
 from coref_features.resolver.knowledge import open_service
-from extractors.errors import CorefkbError
+from extractors.base.errors import CorefkbError
 
 
 def train(corpus: Path, kb: str | None, output: Path) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from coref_features.groups import agreement, context, mined, wikipedia, wordnet
 from coref_features.groups.base import Feature, Group
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 __all__ = ["FEATURE_VERSION", "GROUPS", "Feature", "Group", "choose_groups"]
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.bags import Column, Indices, where_known
-from coref_features.batch import Batch
 from coref_features.groups.base import Group
-from coref_features.phrases import Phrase
-from coref_features.pronouns import PRONOUNS, THEY
+from coref_features.lookup.bags import Column, Indices, where_known
+from coref_features.lookup.batch import Batch
+from coref_features.lookup.phrases import Phrase
+from coref_features.lookup.subjects import Subject
 from coref_features.results import Example, Reason
-from coref_features.subjects import Subject
-from extractors.terms import term_id
-from kb import profiles
-from kb.profiles import CLASSES, GENDERS, Profile, Query
+from extractors.base.terms import term_id
+from extractors.english.pronouns import PRONOUNS, THEY
+from kb.read import profiles
+from kb.read.profiles import CLASSES, GENDERS, Profile, Query
 
 _HALF_WEIGHT = 5  # this many observations give a weight of 0.5
 _ENTITY_ODDS = 5  # how much likelier a class becomes when the caller's tagger names it

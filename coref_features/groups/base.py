@@ -8,8 +8,8 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.bags import Indices
-from coref_features.batch import Batch
+from coref_features.lookup.bags import Indices
+from coref_features.lookup.batch import Batch
 from coref_features.mentions import MentionLike
 from coref_features.results import Example, Reason
 

@@ -6,17 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_features.bags import (
-    Bag,
-    Bags,
-    Column,
-    Indices,
-    highest,
-    number,
-    term_keys,
-    where_known,
-)
-from coref_features.batch import Batch
 from coref_features.groups.agreement import traits_of
 from coref_features.groups.base import Group
 from coref_features.groups.corrections import is_denied
@@ -29,14 +18,25 @@ from coref_features.groups.lexical import (
     term_bags,
 )
 from coref_features.limits import MENTION_CHARACTERS
+from coref_features.lookup.bags import (
+    Bag,
+    Bags,
+    Column,
+    Indices,
+    highest,
+    number,
+    term_keys,
+    where_known,
+)
+from coref_features.lookup.batch import Batch
+from coref_features.lookup.subjects import Subject
 from coref_features.mentions import Mention
 from coref_features.results import Reason
-from coref_features.subjects import Subject
 from extractors.analyser.tokens import plain, split_chunk
-from extractors.terms import term_id
-from kb import features as queries
-from kb import profiles
-from kb.relations import SMOOTHING_SPACES, Relation, Space
+from extractors.base.terms import term_id
+from kb.read import lexical as queries
+from kb.read import profiles
+from kb.schema.relations import SMOOTHING_SPACES, Relation, Space
 
 _RELATION_OF = {
     "subject": Relation.SUBJECT,

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.batch import Batch
 from coref_features.groups.base import Group
+from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
-from kb import features as queries
-from kb.relations import Relation
+from kb.read import lexical as queries
+from kb.schema.relations import Relation
 
 Ids = NDArray[np.int64]
 

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.bags import (
+from coref_features.groups.base import Group
+from coref_features.lookup.bags import (
     Bag,
     Bags,
     Column,
@@ -17,13 +18,12 @@ from coref_features.bags import (
     term_keys,
     where_known,
 )
-from coref_features.batch import Batch
-from coref_features.groups.base import Group
+from coref_features.lookup.batch import Batch
 from coref_features.results import Example, Reason
-from kb import features as queries
-from kb.features import SupportedFact, TermRows
-from kb.relations import Relation, Space
-from kb.vectors import decode_vectors
+from kb.read import lexical as queries
+from kb.read.lexical import SupportedFact, TermRows
+from kb.schema.relations import Relation, Space
+from kb.schema.vectors import decode_vectors
 
 FACT_COLUMNS = ("relation", "confidence", "ppmi")
 

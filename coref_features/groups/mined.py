@@ -6,7 +6,6 @@ from itertools import product
 
 import numpy as np
 
-from coref_features.bags import Column, Indices, highest, where_known
 from coref_features.groups.base import Group
 from coref_features.groups.corrections import denial_reasons, is_denied
 from coref_features.groups.lexical import fact_reasons
@@ -16,9 +15,10 @@ from coref_features.groups.mined_terms import (
     NEIGHBOURS,
     MinedTerms,
 )
+from coref_features.lookup.bags import Column, Indices, highest, where_known
 from coref_features.results import Reason
-from kb import features as queries
-from kb.relations import IS_A, PART_OF, SMOOTHING_SPACES, Relation, Space
+from kb.read import lexical as queries
+from kb.schema.relations import IS_A, PART_OF, SMOOTHING_SPACES, Relation, Space
 
 
 class Mined(MinedTerms):

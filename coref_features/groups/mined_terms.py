@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.bags import Bag, Bags, Column, Indices
-from coref_features.batch import Batch
 from coref_features.groups.lexical import FACT_COLUMNS, TermLists, Vectors, load_vectors, term_bags
 from coref_features.groups.wordnet_words import Senses, senses_of
-from coref_features.subjects import Subject
-from extractors.hypernyms import base_pattern
-from extractors.terms import term_id
-from kb import features as queries
-from kb import wordnet
-from kb.relations import IS_A, PART_OF, Relation, Space
+from coref_features.lookup.bags import Bag, Bags, Column, Indices
+from coref_features.lookup.batch import Batch
+from coref_features.lookup.subjects import Subject
+from extractors.base.terms import term_id
+from extractors.miners.hypernyms import base_pattern
+from kb.read import lexical as queries
+from kb.read import wordnet
+from kb.schema.relations import IS_A, PART_OF, Relation, Space
 
 _RELATIONS = (*IS_A, *PART_OF, Relation.ASSOCIATED, Relation.FOLLOWS)
 

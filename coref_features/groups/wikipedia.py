@@ -5,15 +5,6 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.bags import (
-    Bags,
-    Column,
-    Indices,
-    Matches,
-    highest,
-    where_known,
-)
-from coref_features.batch import Batch
 from coref_features.groups.base import Group
 from coref_features.groups.wikipedia_pages import (
     TAXONOMY_LEVELS,
@@ -23,9 +14,11 @@ from coref_features.groups.wikipedia_pages import (
     graph_above,
     load_pages,
 )
+from coref_features.lookup.bags import Bags, Column, Indices, Matches, highest, where_known
+from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
-from extractors.terms import term_id
-from kb.wikipedia import Edge, Meaning
+from extractors.base.terms import term_id
+from kb.read.wikipedia import Edge, Meaning
 
 
 class Encyclopedia(Pages):

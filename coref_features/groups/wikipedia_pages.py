@@ -4,18 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from coref_features.bags import (
-    Bag,
-    Bags,
-    bags_of,
-    term_keys,
-)
-from coref_features.batch import Batch, meanings
 from coref_features.groups.lexical import TermLists
-from coref_features.subjects import Subject, meanings_of
-from extractors.terms import term_id
-from kb import wikipedia
-from kb.wikipedia import AliasKind, Edge, Meaning, Page
+from coref_features.lookup.bags import Bag, Bags, bags_of, term_keys
+from coref_features.lookup.batch import Batch, meanings
+from coref_features.lookup.subjects import Subject, meanings_of
+from extractors.base.terms import term_id
+from kb.read import wikipedia
+from kb.read.wikipedia import AliasKind, Edge, Meaning, Page
 
 # Four levels up, the graph joins almost anything to anything (Strube and Ponzetto 2006).
 TAXONOMY_LEVELS = 4

@@ -6,8 +6,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.bags import Bags, Column, Indices, Matches, highest
-from coref_features.batch import Batch
 from coref_features.groups.base import Group
 from coref_features.groups.wordnet_words import (
     ANCESTOR_COLUMNS,
@@ -18,8 +16,10 @@ from coref_features.groups.wordnet_words import (
     senses_of,
     synsets_and_ancestors,
 )
+from coref_features.lookup.bags import Bags, Column, Indices, Matches, highest
+from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
-from kb.wordnet import MAX_DEPTH, NOUN_FILES, Synset, glosses, synonyms
+from kb.read.wordnet import MAX_DEPTH, NOUN_FILES, Synset, glosses, synonyms
 
 # Harabagiu, Bunescu and Maiorano's weights.
 _STEP_WEIGHTS = {

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from coref_features.bags import Bag, bags_of
-from coref_features.batch import Batch
-from coref_features.subjects import Subject
-from kb import wordnet
-from kb.wordnet import Pointer, Sense, Synset
+from coref_features.lookup.bags import Bag, bags_of
+from coref_features.lookup.batch import Batch
+from coref_features.lookup.subjects import Subject
+from kb.read import wordnet
+from kb.read.wordnet import Pointer, Sense, Synset
 
 Senses = tuple[int, ...]  # a word's synsets, the most frequent first
 

@@ -21,7 +21,7 @@ from coref_features.http.gateway import BUILD_HEADER, Gateway, Monitor
 from coref_features.http.page_routes import UnknownTermError, lookup_routes, resolve_routes
 from coref_features.http.workers import Body, Workers
 from coref_features.service import DEFAULT_CACHE_SIZE, FeatureService
-from extractors.errors import CorefkbError
+from extractors.base.errors import CorefkbError
 from kb.safe_text import plain
 from kb.store import Store
 

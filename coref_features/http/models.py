@@ -17,10 +17,10 @@ from pydantic import (
 from typing_extensions import TypedDict  # pydantic refuses the standard one before Python 3.12
 
 from coref_features import limits
-from coref_features.bags import Indices, number
 from coref_features.groups import GROUPS, choose_groups
+from coref_features.lookup.bags import Indices, number
 from coref_features.mentions import Kind, Mention, MentionLike, Role
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 Words = Annotated[str, Field(max_length=limits.MENTION_CHARACTERS)]
 Index = Annotated[int, Field(ge=0, lt=limits.MENTIONS, strict=True)]

@@ -10,11 +10,11 @@ from coref_features import limits
 from coref_features.http import models
 from coref_features.http.workers import Body, Workers
 from coref_features.service import FeatureService
-from kb import wikipedia
-from kb.features import Connection
 from kb.inspection import terms, tree
 from kb.inspection.entry import entry
 from kb.inspection.facts import Filter
+from kb.read import wikipedia
+from kb.read.lexical import Connection
 from kb.store import Store
 
 if TYPE_CHECKING:

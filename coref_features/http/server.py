@@ -5,7 +5,7 @@ import socket
 import uvicorn
 from starlette.types import ASGIApp
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 _SECONDS_TO_FINISH = 10  # for requests under way when the server is told to stop
 

@@ -14,7 +14,7 @@ from coref_features.resolver.knowledge import Service, offered_features, open_se
 from coref_features.resolver.model import Model, load_model
 from coref_features.resolver.scene import Algorithm, Scene
 from coref_features.resolver.spacy_model import load_model as load_spacy_model
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 if TYPE_CHECKING:
     from spacy.language import Language

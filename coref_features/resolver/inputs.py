@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from coref_features.resolver import formats
 from coref_features.resolver.document import Document, Span
-from extractors.decoding import decode
-from extractors.errors import InputError
+from extractors.base.decoding import decode
+from extractors.base.errors import InputError
 
 _JSON_RECORD = re.compile(r'\s*(\[\s*)?\{\s*"')
 _TABLE_NAME = re.compile(r"\.(csv|tsv|parquet)(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)

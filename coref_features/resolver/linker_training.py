@@ -20,7 +20,7 @@ from coref_features.resolver.knowledge_features import Knowledge, favours_link, 
 from coref_features.resolver.linker import Linker, Pass
 from coref_features.resolver.pairs import counted_keys
 from coref_features.resolver.priors import points_forward
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 ANAPHORICITY = Growth(trees=80, leaves=15, rate=0.05, column_share=0.3, smallest_leaf=60)
 FIRST_PASS = Growth(trees=220, leaves=40, rate=0.12, column_share=0.3, random_splits=True)

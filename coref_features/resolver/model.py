@@ -19,7 +19,7 @@ from coref_features.resolver.clustering import Thresholds
 from coref_features.resolver.counts import Counts
 from coref_features.resolver.detection import Detector
 from coref_features.resolver.linker import Linker
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 # Raise it whenever a feature changes its meaning, or the archive its layout.
 FORMAT = 1

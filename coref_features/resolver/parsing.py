@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from coref_features.resolver.document import Document, ParsedDocument, Span, Token
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 if TYPE_CHECKING:
     from spacy.language import Language

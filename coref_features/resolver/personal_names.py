@@ -1,7 +1,7 @@
 """Given names, which tell apart the people who share a surname."""
 
 from coref_features.resolver.document import Kind, Mention
-from extractors.wordlists import HONORIFICS, TITLES
+from extractors.english.wordlists import HONORIFICS, TITLES
 
 _FORMS_OF_ADDRESS = HONORIFICS | TITLES
 

@@ -14,7 +14,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 import platformdirs
 
-from extractors.errors import InputError, UnavailableError
+from extractors.base.errors import InputError, UnavailableError
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -11,7 +11,7 @@ import numpy as np
 from coref_features.mentions import Mention
 from coref_features.resolver.boosting import Columns, Indices
 from coref_features.resolver.vocabulary import words
-from extractors.wordlists import FEMININE_WORDS, MASCULINE_WORDS
+from extractors.english.wordlists import FEMININE_WORDS, MASCULINE_WORDS
 
 GENDERS = tuple(f"agreement_{name}" for name in ("masculine", "feminine", "neuter", "plural"))
 _GENDERED = MASCULINE_WORDS | FEMININE_WORDS | set(words("mom mum dad nun monk bride groom"))

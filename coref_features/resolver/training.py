@@ -16,7 +16,7 @@ from coref_features.resolver.linker_training import Trainer
 from coref_features.resolver.mention_features import MentionTable
 from coref_features.resolver.mention_pair import chains_of, links_of
 from coref_features.resolver.model import Model
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 _THRESHOLDS = (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
 _HELD_OUT = 8  # one document in so many, where no development data is given

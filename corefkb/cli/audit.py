@@ -19,7 +19,7 @@ from corefkb.cli.options import (
     choose_format,
 )
 from corefkb.cli.output import note, styled
-from extractors.errors import CorefkbError
+from extractors.base.errors import CorefkbError
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -56,7 +56,7 @@ def sample(
         corefkb sample --relation part --min-confidence 0.8 -n 100 --seed 1 --format csv
     """
     from kb.inspection import facts
-    from kb.relations import IS_A, PART_OF
+    from kb.schema.relations import IS_A, PART_OF
 
     chosen = choose_format(as_json, format)
     relations = list(map(facts.relation_named, relation or ())) or [*IS_A, *PART_OF]

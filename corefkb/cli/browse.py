@@ -21,7 +21,7 @@ from corefkb.cli.options import (
     choose_format,
 )
 from corefkb.cli.output import note, styled
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -207,10 +207,10 @@ def tree(
         corefkb tree instrument --down --limit 6 --depth 2
         corefkb tree "Category:Rivers of Spain"
     """
-    from kb import wikipedia
     from kb.inspection.facts import Filter
     from kb.inspection.terms import page_titled
     from kb.inspection.tree import page_tree, term_tree
+    from kb.read import wikipedia
 
     chosen, text = choose_format(as_json, format), " ".join(term)
     with reading(kb) as snapshot:

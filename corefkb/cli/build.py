@@ -12,7 +12,7 @@ import typer
 
 from corefkb.cli import read_options as reading
 from corefkb.cli.output import note, print_json
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 # Beam's options arrive among the inputs.
 CONTEXT_SETTINGS = {"build": {"ignore_unknown_options": True}}
@@ -117,7 +117,7 @@ def build(
     try:
         with _stopping_on_signals():
             from pipelines.build import run
-            from pipelines.config_file import configure
+            from pipelines.config.loading import configure
 
             paths, beam_options = _separate(inputs or [], context)
             overrides = {
@@ -163,10 +163,10 @@ def build(
 def _separate(arguments: list[str], context: typer.Context) -> tuple[list[str], list[str]]:
     if not any(argument.startswith("-") and argument != "-" for argument in arguments):
         return arguments, []
-    from pipelines.progress import quiet_libraries
+    from pipelines.execution.progress import quiet_libraries
 
     with quiet_libraries():
-        from pipelines.beam_runs import separate_options
+        from pipelines.execution.beam_runs import separate_options
 
     ours = [
         flag for option in context.command.params for flag in option.opts + option.secondary_opts
@@ -197,7 +197,7 @@ def init(
 
     Example: `corefkb init nightly.toml`
     """
-    from pipelines.config_file import template
+    from pipelines.config.loading import template
 
     if file == "-":
         print(template("corefkb.toml"), end="")

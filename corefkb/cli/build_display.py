@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich import progress as bars
 
 from corefkb.cli.output import console, counted, note, plain, print_table, styled, table
-from pipelines.progress import Progress
+from pipelines.execution.progress import Progress
 from pipelines.report import BuildReport
 
 _LOG_EVERY_SECONDS = 30

@@ -10,7 +10,7 @@ import typer
 from platformdirs import user_cache_path
 
 from corefkb.cli.output import note, print_lines, styled
-from extractors.errors import InputError, UnavailableError
+from extractors.base.errors import InputError, UnavailableError
 
 _DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 STORY = "Bach moved to Leipzig in 1723. The city needed a cantor, and the composer needed a salary."

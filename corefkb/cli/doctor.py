@@ -13,7 +13,7 @@ from corefkb import __version__
 from corefkb.cli import output
 from corefkb.cli.options import Format, FormatOption, JsonOption, KbOption, choose_format
 from corefkb.cli.output import styled
-from extractors.errors import CorefkbError
+from extractors.base.errors import CorefkbError
 
 _STYLES = {"ok": "green", "optional": "yellow", "problem": "bold red"}
 _EXTRAS = {
@@ -136,7 +136,7 @@ def _starter() -> Finding:
 
 
 def _wordnet() -> Finding:
-    from pipelines.wordnet.source import LOCATION_VARIABLE, find_wordnet
+    from pipelines.sources.wordnet.source import LOCATION_VARIABLE, find_wordnet
 
     if found := find_wordnet():
         return Finding("ok", str(found))

@@ -7,7 +7,7 @@ import typer
 
 from corefkb.cli.options import Format, FormatOption, JsonOption, choose_format
 from corefkb.cli.output import note, print_json, print_rows
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 _ONE_TABLE = (Format.CSV, Format.TSV)
 

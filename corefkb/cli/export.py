@@ -15,7 +15,7 @@ from corefkb.cli import output
 from corefkb.cli.lookup import reading
 from corefkb.cli.options import ConfidenceOption, Format, KbOption, SourceOption
 from corefkb.cli.output import note
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 
 class ExportFormat(StrEnum):

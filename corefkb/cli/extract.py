@@ -7,7 +7,7 @@ import typer
 
 from corefkb.cli import read_options as flags
 from corefkb.cli.output import note, print_json
-from extractors.documents import Document
+from extractors.base.documents import Document
 
 _BATCH_CHARACTERS = 2_000_000
 

@@ -6,7 +6,7 @@ import typer
 
 from corefkb.cli.options import Format, JsonOption, ServiceOption, choose_format
 from corefkb.cli.output import print_rows
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 GroupsOption = Annotated[
     list[str] | None,

@@ -9,7 +9,7 @@ import typer
 
 from corefkb.cli.output import console, counted, note
 from corefkb.cli.read_options import AllowOtherLanguagesOption
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 if TYPE_CHECKING:
     from pipelines.fetch.crawl_state import CrawlState

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corefkb.cli.output import note, plain
-from extractors.errors import CorefkbError, InputError
+from extractors.base.errors import CorefkbError, InputError
 
 if TYPE_CHECKING:
     from kb.inspection.terms import Term

@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from corefkb import __version__
-from extractors.errors import CorefkbError, JobError
+from extractors.base.errors import CorefkbError, JobError
 from kb.safe_text import plain
 
 # Help panel -> module in this package -> its commands, each a function of the same name.

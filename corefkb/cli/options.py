@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 
 class Format(StrEnum):

@@ -6,7 +6,7 @@ import typer
 
 from corefkb.cli.options import FormatOption, JsonOption, KbOption, choose_format
 from corefkb.cli.output import print_rows
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 _SHARES = ("masculine", "feminine", "neuter", "plural", "animate")
 _COLUMNS = ("term", *_SHARES, "class", "count", "basis", "matched")
@@ -32,7 +32,7 @@ def profile(
 
     `corefkb profile nurse band Turkey turkey "Anna Kowalczyk"`
     """
-    from kb.profiles import look_up
+    from kb.read.profiles import look_up
     from kb.store import open_store
 
     chosen = choose_format(as_json, output)

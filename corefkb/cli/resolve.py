@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from corefkb.cli.options import ServiceOption
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 
 class Output(StrEnum):

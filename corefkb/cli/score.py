@@ -33,7 +33,7 @@ def score(
 
     Example: `printf 'trout\\tfish\\n' | corefkb score hypernym -`
     """
-    from kb.scores import score_pairs
+    from kb.read.scores import score_pairs
     from kb.store import open_store
     from pipelines.readers import read_table
 

@@ -11,7 +11,7 @@ import typer
 
 from corefkb.cli.options import KbOption
 from corefkb.cli.output import note
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 
 def serve(

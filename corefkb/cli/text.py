@@ -9,7 +9,7 @@ import typer
 
 from corefkb.cli import read_options as flags
 from corefkb.cli.output import note, print_json
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 
 def text(
@@ -37,7 +37,7 @@ def text(
 
     Example: `corefkb text simplewiki-latest-pages-articles.xml.bz2 --limit 3`
     """
-    from extractors.documents import Document, Link
+    from extractors.base.documents import Document, Link
     from pipelines.readers import (
         Exclusions,
         ReadOptions,

@@ -11,7 +11,7 @@ import typer
 from corefkb.cli.options import JsonOption
 from corefkb.cli.output import note, print_json
 from corefkb.cli.resolve import ServiceOption, SpacyModelOption, input_paths
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 
 def train(

@@ -15,10 +15,10 @@ from corefkb.cli.options import (
     require_kb,
 )
 from corefkb.cli.output import note, styled
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 if TYPE_CHECKING:
-    from kb.versions import Difference
+    from kb.write.versions import Difference
 
 
 def builds(kb: KbOption = None, as_json: JsonOption = False, format: FormatOption = None) -> None:
@@ -72,7 +72,7 @@ def diff(
         corefkb diff postgresql://db.example.org/nlp candidate.sqlite
     """
     from kb.store import open_store
-    from kb.versions import compare
+    from kb.write.versions import compare
 
     chosen, given = choose_format(as_json, format), targets or []
     if len(given) > 2:
@@ -125,7 +125,7 @@ def rollback(kb: KbOption = None) -> None:
 
         corefkb rollback --kb wiki.sqlite
     """
-    from kb import versions
+    from kb.write import versions
 
     restored, replaced = versions.rollback(require_kb(kb))
     kept = f" Build {replaced.build} is kept as the previous one." if replaced else ""
@@ -151,8 +151,8 @@ def copy(
 
         corefkb copy wiki.sqlite postgresql://builder@db.example.org/nlp
     """
-    from kb import versions
     from kb.store import open_store, redact
+    from kb.write import versions
 
     if len(targets) > 2:
         raise InputError("copy takes one SOURCE and one TARGET.")

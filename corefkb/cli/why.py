@@ -7,7 +7,7 @@ import typer
 from corefkb.cli.features import GroupsOption, group_names
 from corefkb.cli.options import Format, FormatOption, JsonOption, ServiceOption, choose_format
 from corefkb.cli.output import console, print_json, print_rows, styled, table
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 if TYPE_CHECKING:
     from coref_features.results import Explanation, Reading, Reason

@@ -12,8 +12,8 @@ from extractors.analyser.phrases import find_phrases
 from extractors.analyser.stream import Stream
 from extractors.analyser.tagger import tag_tokens
 from extractors.analyser.tokens import tokenise
-from extractors.documents import Document
-from extractors.terms import Lexicon
+from extractors.base.documents import Document
+from extractors.base.terms import Lexicon
 
 __all__ = ["analyse", "singular"]
 

@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from extractors.documents import Document
-from extractors.terms import Lexicon
+from extractors.base.documents import Document
+from extractors.base.terms import Lexicon
 
 Indices = NDArray[np.integer]
 Mask = NDArray[np.bool_]

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from extractors.analyser.analysis import TAGS, Indices
-from extractors.analyser.plurals import UNMARKED_ENDINGS, known_singular
-from extractors.terms import Lexicon
+from extractors.base.terms import Lexicon
+from extractors.english.plurals import UNMARKED_ENDINGS, known_singular
 
 _ENDINGS = {
     "NNS": "s",

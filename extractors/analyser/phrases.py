@@ -8,7 +8,7 @@ import numpy as np
 from extractors.analyser.analysis import Determiner, Indices, Mask, Phrases
 from extractors.analyser.names import Names
 from extractors.analyser.stream import Is, Stream
-from extractors.terms import Lexicon
+from extractors.base.terms import Lexicon
 
 LONGEST_COMPOUND = 4  # nouns; a longer one keeps its end
 

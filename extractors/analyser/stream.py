@@ -7,9 +7,9 @@ from functools import cache
 
 import numpy as np
 
-from extractors import wordlists
 from extractors.analyser.analysis import Indices, Mask, with_tags
 from extractors.analyser.model import Vocabulary
+from extractors.english import wordlists
 
 
 class Is(IntEnum):

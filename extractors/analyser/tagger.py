@@ -11,7 +11,7 @@ import numpy as np
 from extractors.analyser.analysis import TAGS, Indices, Mask, tag_mask, with_tags
 from extractors.analyser.features import Contexts, feature_rows
 from extractors.analyser.model import Model
-from extractors.analyser.plurals import known_singular
+from extractors.english.plurals import known_singular
 
 VECTOR_LIMIT = 255
 HIDDEN_LIMIT = 1023

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from sqlalchemy import Connection, MetaData, Table
 
-from extractors.errors import InputError, LockedError
+from extractors.base.errors import InputError, LockedError
 from kb.manifest import Manifest
 from kb.schema import metadata
 

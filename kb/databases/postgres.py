@@ -13,7 +13,7 @@ from sqlalchemy import URL, Connection, MetaData, create_engine, func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
-from extractors.errors import CorefkbError, InputError, UnavailableError
+from extractors.base.errors import CorefkbError, InputError, UnavailableError
 from kb.databases.base import NoBuildError, Publisher, Snapshot, Store
 from kb.manifest import Manifest, refuse_newer_format
 from kb.schema.manifest import manifest as manifest_table

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 import psycopg
 from psycopg.sql import SQL, Identifier
 
-from extractors.errors import InputError, JobError, UnavailableError
-from extractors.terms import stable_hash
+from extractors.base.errors import InputError, JobError, UnavailableError
+from extractors.base.terms import stable_hash
 from kb.databases.base import Progress, Publisher
 from kb.databases.postgres import MARK, NEXT, PREVIOUS, PostgresStore
 from kb.manifest import Manifest

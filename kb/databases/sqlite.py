@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import Connection, QueuePool, create_engine, select
 from sqlalchemy.exc import DatabaseError
 
-from extractors.errors import CorefkbError, InputError, UnavailableError
+from extractors.base.errors import CorefkbError, InputError, UnavailableError
 from kb.databases.base import NoBuildError, Publisher, Snapshot, Store
 from kb.manifest import Manifest, refuse_newer_format
 from kb.schema.manifest import manifest as manifest_table

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from extractors.errors import InputError, JobError
+from extractors.base.errors import InputError, JobError
 from kb.databases.base import Finished, NoBuildError, Progress, Publisher
 from kb.databases.sqlite import DamagedError, SqliteStore, check_file, previous_path
 from kb.manifest import Manifest

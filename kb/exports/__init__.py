@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from extractors.errors import InputError, JobError
+from extractors.base.errors import InputError, JobError
 from kb.exports import gender, lexical, tables
 from kb.exports.credits import CREDITS_FILE, credits, is_our_credits
 from kb.exports.request import Request

@@ -9,14 +9,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, select
 
-from extractors.errors import InputError
-from kb.batching import among
+from extractors.base.errors import InputError
+from extractors.english.inflection import plural_of
+from kb.databases.batching import among
+from kb.databases.tables import stream
 from kb.exports.request import Request, create
-from kb.inspection.inflection import plural_of
 from kb.safe_text import plain
 from kb.schema.lexical import corrections, terms
 from kb.schema.profiles import GENDERS, PER_MILLE, Role, profiles
-from kb.tables import stream
 
 _PHRASES = {Role.WHOLE: "{}", Role.FIRST_WORD: "{} !", Role.HEAD_WORD: "! {}"}
 _DIGITS = re.compile(r"\d+")

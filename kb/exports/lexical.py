@@ -4,13 +4,13 @@ from pathlib import Path
 
 from sqlalchemy import FromClause, and_, func, select
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
+from kb.databases.tables import stream
 from kb.exports.request import Request, create
-from kb.relations import IS_A, Space
 from kb.safe_text import plain
 from kb.schema.lexical import evidence, facts, terms, vectors
-from kb.tables import stream
-from kb.vectors import decode_vectors
+from kb.schema.relations import IS_A, Space
+from kb.schema.vectors import decode_vectors
 
 
 def write_hypernym_counts(request: Request, path: Path) -> dict[str, int]:

@@ -12,19 +12,19 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from sqlalchemy import ColumnElement, FromClause, Select, Table, exists, select
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
+from kb.databases.tables import stream, to_arrow
 from kb.exports.request import Request
 from kb.inspection.facts import Filter
-from kb.relations import Relation, Space
+from kb.read.wikipedia import AliasKind, Rule
+from kb.read.wordnet import Pointer
 from kb.safe_text import inert, safe_json
 from kb.schema import metadata
 from kb.schema.profiles import CLASSES, GENDERS, PER_MILLE, REASONS, Role
 from kb.schema.references import referenced_table
+from kb.schema.relations import Relation, Space
+from kb.schema.vectors import decode_vectors
 from kb.staging import arrow_schema
-from kb.tables import stream, to_arrow
-from kb.vectors import decode_vectors
-from kb.wikipedia import AliasKind, Rule
-from kb.wordnet import Pointer
 
 # These are folded into the tables that point at them.
 _FOLDED = ("origins", "sentences", "profile_cues")

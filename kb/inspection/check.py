@@ -9,17 +9,17 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sqlalchemy import Column, Select, exists, func, inspect, select
 
-from kb.batching import among
 from kb.databases.base import Snapshot
-from kb.digest import digest_of_tables
-from kb.relations import Relation
+from kb.databases.batching import among
+from kb.databases.tables import read_table, stream
+from kb.read.wordnet import Pointer
 from kb.schema import metadata
 from kb.schema.lexical import facts, terms
 from kb.schema.references import referenced_table
+from kb.schema.relations import Relation
 from kb.schema.wikipedia import wiki_links, wiki_pages
 from kb.schema.wordnet import wordnet_links, wordnet_synsets
-from kb.tables import read_table, stream
-from kb.wordnet import Pointer
+from kb.write.digest import digest_of_tables
 
 _LIKELY = 0.5
 _SHOWN = 3

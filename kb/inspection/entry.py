@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
-from extractors.terms import fold, term_id
-from kb import profiles, wikipedia, wordnet
-from kb.batching import is_storable
+from extractors.base.terms import fold, term_id
+from extractors.english.inflection import possible_singulars
+from kb.databases.batching import is_storable
 from kb.inspection import facts
 from kb.inspection.facts import Correction, Fact, Filter, Neighbour
-from kb.inspection.inflection import possible_singulars
 from kb.inspection.terms import Term, page_titled, readings
-from kb.relations import IS_A, PART_OF, Relation
+from kb.read import profiles, wikipedia, wordnet
+from kb.schema.relations import IS_A, PART_OF, Relation
 
 _PAGES = 5
 _CHAIN = 4  # hypernyms shown above a sense

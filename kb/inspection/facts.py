@@ -22,10 +22,10 @@ from sqlalchemy import (
     true,
 )
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from kb.inspection.terms import Term
-from kb.relations import Relation
 from kb.schema.lexical import corrections, evidence, facts, neighbours, origins, sentences, terms
+from kb.schema.relations import Relation
 
 _CREDIBLE = 0.7  # above this, nine in ten of an everyday word's best facts are right
 _USES_A_SIGHTING = 30

@@ -8,11 +8,11 @@ from string import ascii_lowercase
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from extractors.terms import fold
-from kb.batching import among, is_storable
-from kb.inspection.inflection import possible_singulars
+from extractors.base.terms import fold
+from extractors.english.inflection import possible_singulars
+from kb.databases.batching import among, is_storable
+from kb.read.wikipedia import CATEGORY_PREFIX, Page, find_pages, split_title
 from kb.schema.lexical import terms
-from kb.wikipedia import CATEGORY_PREFIX, Page, find_pages, split_title
 
 _ARTICLE = re.compile(r"^(?:the|an?) +(?=\S)", re.IGNORECASE)
 _LONGEST = 500  # characters; no term comes near it

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, select
 
-from kb import wikipedia
 from kb.inspection.facts import Filter
 from kb.inspection.terms import Term
-from kb.relations import IS_A, Relation
+from kb.read import wikipedia
 from kb.schema.lexical import facts, terms
+from kb.schema.relations import IS_A, Relation
 
 
 @dataclass

@@ -15,5 +15,5 @@ NOT_IN_DIGEST = {"digest": False}
 
 
 def term_column(name: str, **options: Any) -> Column[int]:
-    """A column of `extractors.terms.term_id` values. Each gets its row in `terms`."""
+    """A column of `extractors.base.terms.term_id` values. Each gets its row in `terms`."""
     return Column(name, Id, autoincrement=False, info={"term": True}, **options)

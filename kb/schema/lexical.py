@@ -30,7 +30,7 @@ facts = Table(
     "facts",
     metadata,
     term_column("term", primary_key=True),
-    Column("relation", SmallInteger, primary_key=True),  # a `kb.relations.Relation`
+    Column("relation", SmallInteger, primary_key=True),  # a `kb.schema.relations.Relation`
     term_column("other", primary_key=True),
     Column("count", BigInteger, nullable=False),
     Column("patterns", SmallInteger, nullable=False),
@@ -85,8 +85,8 @@ vectors = Table(
     "vectors",
     metadata,
     term_column("term", primary_key=True),
-    Column("space", SmallInteger, primary_key=True),  # a `kb.relations.Space`
-    Column("vector", LargeBinary, nullable=False),  # see `kb.vectors`
+    Column("space", SmallInteger, primary_key=True),  # a `kb.schema.relations.Space`
+    Column("vector", LargeBinary, nullable=False),  # see `kb.schema.vectors`
     info=NOT_IN_DIGEST,
     sqlite_with_rowid=False,
 )

@@ -69,7 +69,7 @@ definiteness = Table(
 it_contexts = Table(
     "it_contexts",
     metadata,
-    Column("context", Text, primary_key=True),  # see `extractors.it_contexts`
+    Column("context", Text, primary_key=True),  # see `extractors.english.it_contexts`
     Column("it", BigInteger, nullable=False),
     Column("others", BigInteger, nullable=False),  # other subjects, estimated from a sample
     sqlite_with_rowid=False,

@@ -24,7 +24,7 @@ wiki_links = Table(
     Column("page", Integer, primary_key=True),
     Column("parent", Integer, primary_key=True),
     Column("is_a", Boolean, nullable=False),
-    Column("rule", SmallInteger, nullable=False),  # the `kb.wikipedia.Rule` that decided
+    Column("rule", SmallInteger, nullable=False),  # the `kb.read.wikipedia.Rule` that decided
     Index("wiki_links_by_parent", "parent"),
     sqlite_with_rowid=False,
 )
@@ -32,9 +32,9 @@ wiki_links = Table(
 aliases = Table(
     "aliases",
     metadata,
-    Column("name", Text, primary_key=True),  # see `kb.wikipedia.name_key`
+    Column("name", Text, primary_key=True),  # see `kb.read.wikipedia.name_key`
     Column("page", Integer, primary_key=True),
-    Column("kinds", SmallInteger, nullable=False),  # `kb.wikipedia.AliasKind` flags
+    Column("kinds", SmallInteger, nullable=False),  # `kb.read.wikipedia.AliasKind` flags
     Column("count", Integer, nullable=False),
     Column("prior", Float, nullable=False),  # the chance that the name means this page
     Index("aliases_by_page", "page"),

@@ -13,8 +13,8 @@ wordnet_synsets = Table(
     Column("min_depth", SmallInteger, nullable=False),  # "entity" is at 0
     Column("max_depth", SmallInteger, nullable=False),
     Column("descendants", Integer, nullable=False),
-    Column("information", Float, nullable=False),  # see `kb.wordnet.information_content`
-    Column("ancestors", LargeBinary, nullable=False),  # see `kb.wordnet.pack_ancestors`
+    Column("information", Float, nullable=False),  # see `kb.read.wordnet.information_content`
+    Column("ancestors", LargeBinary, nullable=False),  # see `kb.read.wordnet.pack_ancestors`
     Column("gloss", Text),
 )
 
@@ -34,7 +34,7 @@ wordnet_links = Table(
     "wordnet_links",
     metadata,
     Column("synset", Integer, primary_key=True),
-    Column("pointer", SmallInteger, primary_key=True),  # a `kb.wordnet.Pointer`
+    Column("pointer", SmallInteger, primary_key=True),  # a `kb.read.wordnet.Pointer`
     Column("target", Integer, primary_key=True),
     Index("wordnet_links_by_target", "target", "pointer"),
     sqlite_with_rowid=False,

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from extractors.errors import InputError, LockedError
+from extractors.base.errors import InputError, LockedError
 from kb.databases.sqlite import SqliteStore
 from kb.schema import FORMAT_VERSION
 from kb.store import is_knowledge_base_file

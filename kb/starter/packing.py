@@ -18,15 +18,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from extractors.errors import InputError
-from extractors.terms import fold, term_id
+from extractors.base.errors import InputError
+from extractors.base.terms import fold, term_id
 from kb.databases.base import Snapshot
+from kb.databases.tables import read_table
 from kb.manifest import Manifest
 from kb.schema import metadata
+from kb.schema.vectors import decode_vectors, encode_vectors
 from kb.staging import Staging, arrow_schema, term_columns
 from kb.starter.columns import Streams, codings, decode
-from kb.tables import read_table
-from kb.vectors import decode_vectors, encode_vectors
 
 _VECTOR_LEVELS = 31  # on each side of zero, in place of 127
 _SAMPLE_BYTES = 128_000

@@ -5,11 +5,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from extractors.documents import Link
-from extractors.errors import InputError
-from extractors.wikitext.cleaning import clean_page, is_about_its_title
-from extractors.wikitext.page import ARTICLE_NAMESPACE, CATEGORY_NAMESPACE, FILE_NAMESPACE, WikiPage
-from extractors.wikitext.templates import TooDeeplyNestedError
+from extractors.base.documents import Link
+from extractors.base.errors import InputError
+from extractors.text.wikitext.cleaning import clean_page, is_about_its_title
+from extractors.text.wikitext.page import (
+    ARTICLE_NAMESPACE,
+    CATEGORY_NAMESPACE,
+    FILE_NAMESPACE,
+    WikiPage,
+)
+from extractors.text.wikitext.templates import TooDeeplyNestedError
 from pipelines.fetch.crawl_state import CrawlFile, CrawlState
 from pipelines.fetch.wiki_api import Reply, WikiApi
 from pipelines.readers.languages import require_english

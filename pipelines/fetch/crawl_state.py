@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from extractors.errors import InputError, JobError
+from extractors.base.errors import InputError, JobError
 
 
 @dataclass

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import httpx
 
-from extractors.errors import JobError, UnavailableError
+from extractors.base.errors import JobError, UnavailableError
 from pipelines.fetch.dumps import Dump, DumpFile
 from pipelines.fetch.mirror import Mirror
 

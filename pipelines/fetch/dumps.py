@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from extractors.errors import InputError, UnavailableError
+from extractors.base.errors import InputError, UnavailableError
 from pipelines.fetch.mirror import Mirror
 
 _EXPORTS = "other/mediawiki_content_current"

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 import httpx
 
-from extractors.errors import InputError, UnavailableError
+from extractors.base.errors import InputError, UnavailableError
 
 RETRIES = 4
 TIMEOUT_SECONDS = 60

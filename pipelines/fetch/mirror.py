@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import httpx
 
-from extractors.errors import UnavailableError
+from extractors.base.errors import UnavailableError
 from pipelines.fetch import manners
 
 Result = TypeVar("Result")

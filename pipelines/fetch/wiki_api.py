@@ -13,7 +13,7 @@ from typing import Any
 import httpx
 import wikipediaapi
 
-from extractors.errors import InputError, UnavailableError
+from extractors.base.errors import InputError, UnavailableError
 from pipelines.fetch import manners
 
 # Wikimedia's limit for a client that names its operator.

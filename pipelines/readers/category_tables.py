@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from extractors.documents import Link, LinkKind
-from extractors.errors import InputError
-from extractors.wikitext.titles import MAX_TITLE_LENGTH, canonical_title
+from extractors.base.documents import Link, LinkKind
+from extractors.base.errors import InputError
+from extractors.text.wikitext.titles import MAX_TITLE_LENGTH, canonical_title
 from pipelines.readers.delimited import Header, find_header, trimmed
 from pipelines.readers.options import ReadOptions
 from pipelines.readers.records import Record, text_column

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions
 from pipelines.readers.records import Fields, Record, no_text_column, text_column
 from pipelines.readers.source import Source

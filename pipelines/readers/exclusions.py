@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from pipelines.readers.source import STANDARD_INPUT, NotTextError, display_name
 
 # Excluding every file with one of these would lose good inputs.

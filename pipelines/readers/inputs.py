@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import PurePath
 
-from extractors.errors import InputError, UnavailableError
-from pipelines.files import is_local
+from extractors.base.errors import InputError, UnavailableError
+from pipelines.execution.files import is_local
 from pipelines.readers import sql_dumps
 from pipelines.readers.exclusions import Exclusions
 from pipelines.readers.source import STANDARD_INPUT, display_name, open_source

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, get_args
 
-from extractors.documents import Link, LinkKind
-from extractors.errors import InputError
-from extractors.prose import one_line
+from extractors.base.documents import Link, LinkKind
+from extractors.base.errors import InputError
+from extractors.text.prose import one_line
 from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions
 from pipelines.readers.records import MAX_TITLE_CHARACTERS, Fields, Record, no_text_column
 from pipelines.readers.source import TOO_LARGE, Source

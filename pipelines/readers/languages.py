@@ -2,7 +2,7 @@
 
 import re
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from pipelines.readers.options import ReadOptions
 from pipelines.readers.source import Source
 

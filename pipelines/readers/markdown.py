@@ -6,8 +6,8 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 
-from extractors.documents import Document
-from extractors.prose import one_line, tidy
+from extractors.base.documents import Document
+from extractors.text.prose import one_line, tidy
 from pipelines.readers.options import ReadOptions
 from pipelines.readers.plain_text import pieces, title_of
 from pipelines.readers.records import MAX_TITLE_CHARACTERS, NO_TEXT, Record, part_id

@@ -11,10 +11,10 @@ from itertools import chain
 
 import numpy as np
 
-from extractors.documents import Link
-from extractors.errors import InputError
-from extractors.wikitext.page import ARTICLE_NAMESPACE, CATEGORY_NAMESPACE
-from extractors.wikitext.titles import canonical_title
+from extractors.base.documents import Link
+from extractors.base.errors import InputError
+from extractors.text.wikitext.page import ARTICLE_NAMESPACE, CATEGORY_NAMESPACE
+from extractors.text.wikitext.titles import canonical_title
 from pipelines.readers.languages import require_english_dump_name
 from pipelines.readers.options import ReadOptions
 from pipelines.readers.records import Record

@@ -10,13 +10,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from extractors.documents import Link
-from extractors.errors import InputError
-from extractors.prose import one_line, plain_characters
-from extractors.wikitext.cleaning import redirect_target
-from extractors.wikitext.inline import article_title
-from extractors.wikitext.page import ARTICLE_NAMESPACE, CATEGORY_NAMESPACE, FILE_NAMESPACE, WikiPage
-from extractors.wikitext.titles import canonical_title
+from extractors.base.documents import Link
+from extractors.base.errors import InputError
+from extractors.text.prose import one_line, plain_characters
+from extractors.text.wikitext.cleaning import redirect_target
+from extractors.text.wikitext.inline import article_title
+from extractors.text.wikitext.page import (
+    ARTICLE_NAMESPACE,
+    CATEGORY_NAMESPACE,
+    FILE_NAMESPACE,
+    WikiPage,
+)
+from extractors.text.wikitext.titles import canonical_title
 from pipelines.readers.languages import require_english
 from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions
 from pipelines.readers.records import NO_TEXT, Record

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions
 from pipelines.readers.records import Fields, Record, no_text_column
 from pipelines.readers.source import TOO_LARGE, Source

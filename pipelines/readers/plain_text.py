@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from extractors.documents import Document
-from extractors.prose import cut_point, tidy
+from extractors.base.documents import Document
+from extractors.text.prose import cut_point, tidy
 from pipelines.readers.options import MAX_DOCUMENT_CHARACTERS, ReadOptions
 from pipelines.readers.records import NO_TEXT, Record, part_id
 from pipelines.readers.source import Source

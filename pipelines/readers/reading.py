@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-from extractors.documents import Document, Link
-from extractors.errors import InputError
-from extractors.wikitext.cleaning import clean_page, is_about_its_title
-from extractors.wikitext.page import ARTICLE_NAMESPACE, WikiPage
-from extractors.wikitext.templates import MAX_DEPTH, TooDeeplyNestedError
+from extractors.base.documents import Document, Link
+from extractors.base.errors import InputError
+from extractors.text.wikitext.cleaning import clean_page, is_about_its_title
+from extractors.text.wikitext.page import ARTICLE_NAMESPACE, WikiPage
+from extractors.text.wikitext.templates import MAX_DEPTH, TooDeeplyNestedError
 from pipelines.readers import (
     category_tables,
     delimited,

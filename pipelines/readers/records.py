@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from extractors.decoding import decode
-from extractors.documents import Document, Link
-from extractors.errors import InputError
-from extractors.prose import cut_point, looks_wrapped, one_line, tidy
-from extractors.wikitext import WikiPage
-from extractors.wikitext.cleaning import is_about_its_title
-from extractors.wikitext.extracts import prose_of_extract
+from extractors.base.decoding import decode
+from extractors.base.documents import Document, Link
+from extractors.base.errors import InputError
+from extractors.text.prose import cut_point, looks_wrapped, one_line, tidy
+from extractors.text.wikitext import WikiPage
+from extractors.text.wikitext.cleaning import is_about_its_title
+from extractors.text.wikitext.extracts import prose_of_extract
 from pipelines.readers.languages import require_english_address
 from pipelines.readers.options import MAX_DOCUMENT_CHARACTERS, ReadOptions
 from pipelines.readers.source import Source

@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, BinaryIO, TextIO
 
-from extractors.decoding import choose_codec
-from extractors.errors import InputError
-from extractors.prose import one_line
-from pipelines.files import open_to_read
+from extractors.base.decoding import choose_codec
+from extractors.base.errors import InputError
+from extractors.text.prose import one_line
+from pipelines.execution.files import open_to_read
 from pipelines.readers.options import MAX_RECORD_CHARACTERS
 from pipelines.readers.tally import Tally
 

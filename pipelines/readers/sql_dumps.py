@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
-from extractors.decoding import choose_codec
-from extractors.errors import InputError
+from extractors.base.decoding import choose_codec
+from extractors.base.errors import InputError
 from pipelines.readers.options import MAX_RECORD_CHARACTERS
 from pipelines.readers.source import TOO_LARGE, Source
 from pipelines.readers.tally import Tally

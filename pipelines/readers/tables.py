@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from extractors.errors import InputError
-from extractors.prose import one_line
+from extractors.base.errors import InputError
+from extractors.text.prose import one_line
 from pipelines.readers.source import display_name, open_source
 
 _MAX_TITLE_ROWS = 10

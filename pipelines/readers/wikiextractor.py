@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from pipelines.readers.languages import require_english_address
 from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions
 from pipelines.readers.records import Record, extract_documents

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from extractors.terms import term_id
-from kb.relations import Relation
+from extractors.base.terms import term_id
+from kb.schema.relations import Relation
 from kb.staging import Staging
-from pipelines.counts import MergedCounts
-from pipelines.scoring.thresholds import Thresholds
-from pipelines.settings import setting
+from pipelines.config.settings import setting
+from pipelines.config.thresholds import Thresholds
+from pipelines.mining.counts import MergedCounts
 
 
 @dataclass(frozen=True)

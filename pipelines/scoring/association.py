@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipelines.counts import MergedCounts
+from pipelines.mining.counts import MergedCounts
 from pipelines.scoring.pairs import ROWS, Origins
 from pipelines.scoring.semantics import Semantics
 

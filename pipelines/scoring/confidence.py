@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from kb.relations import Relation, Space
+from kb.schema.relations import Relation, Space
 from pipelines.scoring.matrices import cells, scale_rows, with_values
 from pipelines.scoring.pairs import Origins, Pairs
 from pipelines.scoring.reliability import reliabilities, support

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from extractors.contexts import PREPOSITIONS
-from pipelines.counts import MergedCounts
+from extractors.miners.contexts import PREPOSITIONS
+from pipelines.mining.counts import MergedCounts
 from pipelines.scoring.matrices import cells, count_matrix, positions
 from pipelines.scoring.reliability import reliabilities, support
 from pipelines.scoring.vocabulary import Vocabulary

@@ -7,16 +7,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from extractors.evidence import NO_SENTENCE
-from kb.relations import Relation
+from extractors.miners.evidence import NO_SENTENCE
+from kb.schema.relations import Relation
 from kb.threads import map_in_order
 from pipelines.scoring.assembly import Assembly
 from pipelines.scoring.association import strongest_associations
 from pipelines.scoring.confidence import JUDGED, beyond_chance, borne_out, judge
-from pipelines.scoring.corrections import Blocks
 from pipelines.scoring.matrices import rank_within
 from pipelines.scoring.pairs import ROWS, Origins, Pairs, Totals
 from pipelines.scoring.semantics import Semantics
+from pipelines.sources.corrections import Blocks
 
 # In a corpus of more uses than this, a pair seen once is chance unless a pattern states it.
 _SMALL_CORPUS = 200_000

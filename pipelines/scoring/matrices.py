@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from kb.relations import Space
+from kb.schema.relations import Space
+from kb.schema.vectors import encode_vectors
 from kb.staging import Staging
-from kb.vectors import encode_vectors
 
 # Up to this size an exact SVD takes less time than importing gensim.
 _EXACT_CELLS = 250_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from pipelines.scoring.vocabulary import Vocabulary
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from extractors.hypernyms import base_pattern
+from extractors.miners.hypernyms import base_pattern
 from pipelines.scoring.matrices import positions
 
 ROWS = pa.schema(

@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from extractors.terms import fold
+from extractors.base.terms import fold
 from kb.schema import metadata
 from kb.staging import Staging, term_columns
-from pipelines.counts import usual_spellings
+from pipelines.mining.counts import usual_spellings
 from pipelines.scoring.assembly import Assembly
 
 _PENDING_IDS = 4_000_000

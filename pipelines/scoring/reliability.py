@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from extractors import hypernym_patterns, parts
-from extractors.hypernyms import BY_HEAD, FAR, base_pattern
+from extractors.miners import parts
+from extractors.miners.hypernyms import BY_HEAD, FAR, base_pattern
+from extractors.patterns import hypernym_patterns
 
 _BY_HEAD_DISCOUNT = 0.6
 _FAR_DISCOUNT = 0.55

@@ -7,7 +7,7 @@ term borrows the facts of its thesaurus neighbours, which makes up for a small c
 import numpy as np
 from scipy import sparse
 
-from kb.relations import BORROWED, Space
+from kb.schema.relations import BORROWED, Space
 from pipelines.scoring.assembly import Assembly
 from pipelines.scoring.contexts import relation_matrix
 from pipelines.scoring.matrices import Embedding, ppmi, principal_axes, scale_rows

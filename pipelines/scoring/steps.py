@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from kb.threads import both
-from pipelines.runner import release_memory
+from pipelines.execution.runner import release_memory
 from pipelines.scoring.assembly import Assembly
-from pipelines.scoring.corrections import add_corrections
 from pipelines.scoring.facts import add_facts
 from pipelines.scoring.matrices import pruned, stage_vectors
 from pipelines.scoring.profiles import add_profiles
@@ -13,8 +12,9 @@ from pipelines.scoring.references import add_sentences, add_terms
 from pipelines.scoring.semantics import Semantics
 from pipelines.scoring.smoothing import add_smoothing
 from pipelines.scoring.thesaurus import add_thesaurus
-from pipelines.taxonomy.step import add_taxonomy
-from pipelines.wordnet.step import add_wordnet
+from pipelines.sources.corrections import add_corrections
+from pipelines.sources.wikipedia.step import add_taxonomy
+from pipelines.sources.wordnet.step import add_wordnet
 
 # A graph of this many links takes about 1 GB. A larger one has the driver's memory to itself.
 _MOST_LINKS_BESIDE_THESAURUS = 10_000_000

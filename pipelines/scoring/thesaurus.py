@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from kb.relations import Space
+from kb.schema.relations import Space
 from kb.threads import both
 from pipelines.scoring import matrices
 from pipelines.scoring.assembly import Assembly

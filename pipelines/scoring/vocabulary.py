@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from extractors.terms import term_id
-from pipelines.counts import MergedCounts
+from extractors.base.terms import term_id
+from pipelines.mining.counts import MergedCounts
 from pipelines.scoring.matrices import positions
 
 

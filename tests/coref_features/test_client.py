@@ -8,7 +8,7 @@ from coref_features.client import FeatureClient
 from coref_features.http.server import listen, url_of
 from coref_features.mentions import Mention
 from coref_features.service import FeatureService
-from extractors.errors import InputError, UnavailableError
+from extractors.base.errors import InputError, UnavailableError
 from tests.fixtures.serving import serving
 
 MENTIONS = ["Bach", "the composer", "", "\ud800 car", "the firm " * 200, "the government"]
@@ -53,7 +53,7 @@ def test_a_batch_over_the_limits_goes_in_parts(client, primer):
 
 
 def test_one_build_holds_the_service_and_warns_the_client(tmp_path):
-    from kb.publish import publish
+    from kb.write.publish import publish
     from tests.fixtures.features import stage_primer
 
     path, staging = tmp_path / "kb.sqlite", stage_primer(tmp_path / "staged")

@@ -1,7 +1,7 @@
 import pytest
 
+from coref_features.lookup.phrases import read_phrases
 from coref_features.mentions import Mention
-from coref_features.phrases import read_phrases
 
 
 def read(mention):

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from sqlalchemy import Engine, event
 from threadpoolctl import threadpool_info
 
-from coref_features.cache import Cache
+from coref_features.lookup.cache import Cache
 from coref_features.mentions import Mention
 from coref_features.service import FeatureService
-from extractors.errors import InputError
-from kb.publish import publish
+from extractors.base.errors import InputError
 from kb.staging import Staging
+from kb.write.publish import publish
 from tests.fixtures.features import FACTS, stage_primer
 
 MENTIONS = ["Bach", "the composer", "he", "Mumbai", "the city", "the company", "it", "Bach"]

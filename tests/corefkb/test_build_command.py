@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 
-from kb.publish import build_lock
+from kb.write.publish import build_lock
 from tests.support import run_cli
 
 TEXT = "Composers such as Bach and Handel wrote for organs and other instruments."

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from corefkb.cli.fact_view import quotation
-from kb.publish import publish
+from kb.write.publish import publish
 from tests.fixtures.staged import ANIMALS, HOSTILE
 from tests.support import run_cli
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.lexical import average_precision
-from kb.scores import score_pairs
+from kb.read.scores import score_pairs
 from kb.store import open_store
 from tests.support import run_cli
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kb.digest import digest
 from kb.staging import Staging
+from kb.write.digest import digest
 
 
 def digest_of(table, *parts, settings=None):

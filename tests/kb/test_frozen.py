@@ -8,7 +8,7 @@ import pytest
 from corefkb import FeatureService, KnowledgeBase
 from kb.inspection.check import check
 from kb.store import open_store
-from kb.versions import copy
+from kb.write.versions import copy
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import pytest
 
 from corefkb import InputError, KnowledgeBase
-from kb.publish import publish
+from kb.write.publish import publish
 
 
 @pytest.fixture

@@ -11,13 +11,13 @@ import numpy as np
 import pytest
 from sqlalchemy import func, select
 
-from extractors.errors import InputError, LockedError, QualityGateError
-from extractors.terms import term_id
-from kb.batching import among, asked, fetch
-from kb.publish import Gates, Manifest, Source, build_lock, publish
+from extractors.base.errors import InputError, LockedError, QualityGateError
+from extractors.base.terms import term_id
+from kb.databases.batching import among, asked, fetch
 from kb.schema.lexical import facts, sentences, terms, vectors
 from kb.store import locate, open_store
-from kb.versions import compare, copy, rollback
+from kb.write.publish import Gates, Manifest, Source, build_lock, publish
+from kb.write.versions import compare, copy, rollback
 from tests.fixtures.staged import ANIMALS
 from tests.support import ROOT
 

@@ -6,15 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
+from kb.databases.tables import read_table
 from kb.inspection.check import check
 from kb.schema import metadata
+from kb.schema.vectors import decode_vectors
 from kb.starter import unpacked_starter
 from kb.starter.columns import codings, decode
 from kb.starter.packing import pack
 from kb.store import open_store
-from kb.tables import read_table
-from kb.vectors import decode_vectors
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,8 @@
 import pytest
 
-from extractors.errors import InputError
-from kb.publish import publish
+from extractors.base.errors import InputError
 from kb.store import locate, open_store, redact
+from kb.write.publish import publish
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,11 @@ from types import ModuleType
 
 from coref_features.groups import wordnet
 from corefkb import FeatureService
-from extractors import hypernyms
 from extractors.analyser import analyse
-from extractors.documents import Document
-from extractors.hypernym_patterns import CLASSES
-from extractors.matching import Matcher, Pattern
+from extractors.base.documents import Document
+from extractors.miners import hypernyms
+from extractors.patterns.hypernym_patterns import CLASSES
+from extractors.patterns.matching import Matcher, Pattern
 from extractors.registry import observe
 from extractors.statements import find_statements
 from pipelines.readers import ReadOptions, Tally, find_inputs, read_records, reading
@@ -32,7 +32,7 @@ def test_the_pattern_finds_its_example(monkeypatch):
 
 
 def test_the_extractor_finds_a_place_in_another(monkeypatch):
-    monkeypatch.setitem(sys.modules, "extractors.places", module_of("An extractor"))
+    monkeypatch.setitem(sys.modules, "extractors.miners.places", module_of("An extractor"))
     analysis = analyse([Document("1", "", "She left Rome for Lyon in France.")])
     [seen] = observe(analysis, ["places"])
     spelled = [analysis.lexicon.spellings[term] for term in (*seen.terms, *seen.others)]

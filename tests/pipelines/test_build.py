@@ -8,12 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from extractors.errors import InputError, LockedError, QualityGateError
-from kb.publish import build_lock
+from extractors.base.errors import InputError, LockedError, QualityGateError
 from kb.store import open_store
-from kb.versions import rollback
-from pipelines import cache, job
+from kb.write.publish import build_lock
+from kb.write.versions import rollback
 from pipelines.build import build
+from pipelines.execution import cache
+from pipelines.mining import job
 from pipelines.scoring import steps
 
 BACH = [{"text": "Composers such as Bach and Handel wrote for organs and other instruments."}]

@@ -62,7 +62,7 @@ def dask(tmp_path):
 def test_dask_gives_the_local_digest_and_uses_both_workers(corpus, dask, articles_digest):
     address = f"--dask_client_address={dask.scheduler.address}"
     assert build_with(corpus, "--runner", "DaskRunner", address) == articles_digest
-    has_mined = dask.run(lambda: "extractors.hypernyms" in __import__("sys").modules)
+    has_mined = dask.run(lambda: "extractors.miners.hypernyms" in __import__("sys").modules)
     assert list(has_mined.values()) == [True, True]
 
 

@@ -4,10 +4,10 @@ from dataclasses import fields, is_dataclass
 
 import pytest
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from kb.store import redact
-from pipelines.config import BuildConfig, sources_from
-from pipelines.config_file import configure, template
+from pipelines.config.loading import configure, template
+from pipelines.config.model import BuildConfig, sources_from
 
 
 @pytest.fixture

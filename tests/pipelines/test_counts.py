@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from extractors.evidence import Mined
-from pipelines import counts as counts_module
-from pipelines.counts import MergedCounts, MinedShard, write_mined
-from pipelines.job import partitions_for
+from extractors.miners.evidence import Mined
+from pipelines.mining import counts as counts_module
+from pipelines.mining.counts import MergedCounts, MinedShard, write_mined
+from pipelines.mining.job import partitions_for
 
 TERMS = np.random.default_rng(0).integers(2**63, size=300)
 

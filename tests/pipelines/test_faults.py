@@ -23,8 +23,8 @@ def update(self, done):
     if done and self._step[0] == step:
         os.kill(os.getpid(), number)
 Recorder.update = update
-import pipelines.job
-pipelines.job.partitions_for = lambda words: 4
+import pipelines.mining.job
+pipelines.mining.job.partitions_for = lambda words: 4
 main()
 """
 # The real command, but for a thesaurus that signals, and then never ends by itself.

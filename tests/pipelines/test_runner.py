@@ -2,10 +2,10 @@ import os
 
 import pytest
 
-from extractors.errors import JobError
-from pipelines import runner
-from pipelines.progress import Progress
-from pipelines.runner import Runner, RunnerOptions
+from extractors.base.errors import JobError
+from pipelines.execution import runner
+from pipelines.execution.progress import Progress
+from pipelines.execution.runner import Runner, RunnerOptions
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@
 
 import pytest
 
-from extractors.errors import InputError, JobError
-from pipelines.bundles import Member, Stamps, find_sources, group_members, make_bundles
-from pipelines.config_file import configure
+from extractors.base.errors import InputError, JobError
+from pipelines.config.loading import configure
+from pipelines.mining.bundles import Member, Stamps, find_sources, group_members, make_bundles
+from pipelines.mining.shards import Mining, Split, mining_version, split_bundle
 from pipelines.readers import Input
-from pipelines.shards import Mining, Split, mining_version, split_bundle
 from tests.pipelines.build_support import SHARD_WORDS
 
 

@@ -4,7 +4,7 @@ from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.testing.util import assert_that, equal_to
 
 from corefkb import Document, InputError, MineKnowledge
-from pipelines import transforms
+from pipelines.mining import transforms
 
 SENTENCE = "Composers such as Bach wrote fugues."
 

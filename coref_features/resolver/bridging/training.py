@@ -16,7 +16,7 @@ from coref_features.resolver.formats.records import GoldBridge
 from coref_features.resolver.knowledge import Service, group_of
 from coref_features.resolver.mentions import Anchor, anchor_of
 from coref_features.resolver.vocabulary import words
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 # A stronger fact must never count against a link, whatever a thousand examples suggest.
 _EVIDENCE = words(

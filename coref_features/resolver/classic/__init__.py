@@ -27,7 +27,7 @@ from coref_features.resolver.classic.shortlists import Shortlist
 from coref_features.resolver.detection import Example
 from coref_features.resolver.document import Link
 from coref_features.resolver.knowledge import Service
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 if TYPE_CHECKING:  # The default model imports this package's measures.
     from coref_features.resolver.scene import Scene

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from coref_features.resolver.formats.records import CorpusDocument
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 # The official scorer's own test keys have this in place of words that do not matter.
 _ANY_WORD = "jnk"

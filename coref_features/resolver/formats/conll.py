@@ -10,7 +10,7 @@ from coref_features.resolver.formats.records import (
     Source,
     brackets,
 )
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 BEGIN = re.compile(r"#\s*begin document\b\s*(.*)")
 _END = re.compile(r"#\s*end document\b")

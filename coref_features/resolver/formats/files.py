@@ -14,8 +14,8 @@ import zstandard
 
 from coref_features.resolver.formats import conll, corefud
 from coref_features.resolver.formats.records import CorpusDocument, Format
-from extractors.decoding import decode
-from extractors.errors import InputError
+from extractors.base.decoding import decode
+from extractors.base.errors import InputError
 
 _DECOMPRESSORS: dict[bytes, Callable[[bytes], bytes]] = {
     rb"\x1f\x8b": gzip.decompress,

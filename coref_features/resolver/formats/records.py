@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from coref_features.resolver.document import AnnotatedDocument, Chain, Document, Span
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 Format = Literal["conll", "conllu"]
 

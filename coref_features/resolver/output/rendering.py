@@ -9,7 +9,7 @@ from coref_features.resolver.output.page import html_pieces
 from coref_features.resolver.output.records import to_dict
 from coref_features.resolver.output.rewriting import rewrite
 from coref_features.resolver.output.terminal import harmless, show
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 FORMATS = ("json", "conll", "conllu", "text", "html", "chains")
 # A resolution, with the CoNLL lines that it was read from, if any.

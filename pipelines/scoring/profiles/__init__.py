@@ -13,13 +13,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.special import softmax
 
-from extractors.evidence import NO_SENTENCE
-from extractors.name_parts import first_word, head_word
-from extractors.terms import term_id
-from extractors.wordlists import FEMININE_WORDS, MASCULINE_WORDS
+from extractors.base.terms import term_id
+from extractors.english.name_parts import first_word, head_word
+from extractors.english.wordlists import FEMININE_WORDS, MASCULINE_WORDS
+from extractors.miners.evidence import NO_SENTENCE
 from kb.schema.profiles import CLASSES, GENDERS, Role
 from kb.threads import map_in_order
-from pipelines.counts import usual_spellings
+from pipelines.mining.counts import usual_spellings
 from pipelines.scoring.assembly import Assembly
 from pipelines.scoring.matrices import positions
 from pipelines.scoring.profiles import classes as kinds

@@ -14,12 +14,12 @@ import pyarrow.parquet as pq
 from scipy import sparse
 from scipy.special import softmax
 
-from extractors import wordlists
-from extractors.terms import term_id
-from kb.relations import Relation, Space
+from extractors.base.terms import term_id
+from extractors.english import wordlists
 from kb.schema.profiles import CLASSES
+from kb.schema.relations import Relation, Space
+from kb.schema.vectors import decode_vectors
 from kb.staging import Staging
-from kb.vectors import decode_vectors
 from pipelines.scoring.assembly import Assembly
 from pipelines.scoring.matrices import count_matrix, positions
 

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from extractors import animacy, gender
+from extractors.miners import animacy, gender
 from kb.schema.profiles import CLASSES, GENDERS
-from pipelines.counts import MergedCounts
+from pipelines.mining.counts import MergedCounts
 from pipelines.scoring.matrices import positions
 
 RELATIONS = (gender.RELATION, animacy.RELATION)

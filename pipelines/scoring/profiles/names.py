@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extractors.terms import fold
+from extractors.base.terms import fold
 from kb.schema.profiles import CLASSES
 from pipelines.scoring.profiles.spelling import SpellingModel
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from extractors.definiteness import CONTEXT_MARK, IT_RELATION, OTHERS_ONE_IN, RELATION
+from extractors.miners.definiteness import CONTEXT_MARK, IT_RELATION, OTHERS_ONE_IN, RELATION
 from kb.schema.profiles import USES
 from pipelines.scoring.assembly import Assembly
 from pipelines.scoring.matrices import positions

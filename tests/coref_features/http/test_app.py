@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from coref_features import limits
-from kb.publish import publish
+from kb.write.publish import publish
 from tests.fixtures.features import FACTS, stage_primer
 from tests.fixtures.serving import serving
 

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from coref_features.resolver.inputs import read_input
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from coref_features.resolver import parsing
 from coref_features.resolver.document import Document, Link, Span, chains_from_links
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 AWKWARD = ["Helen", "she", "😀", "\r\n", "\n\n", " ", "\ufeff", "\x00", "\ud800", ".", '"', "\xa0"]
 

@@ -11,7 +11,7 @@ import zstandard
 
 from coref_features.resolver import spacy_model
 from coref_features.resolver.spacy_model import NAME, RELEASE, Source, download
-from extractors.errors import InputError, UnavailableError
+from extractors.base.errors import InputError, UnavailableError
 
 FILES = {
     f"{NAME}/{RELEASE}/config.cfg": b"[nlp]",

@@ -10,7 +10,7 @@ from extractors.analyser.analysis import TAGS, Determiner
 from extractors.analyser.model import SHIPPED, load_model
 from extractors.analyser.tagger import HIDDEN_LIMIT, VECTOR_LIMIT
 from extractors.analyser.tokens import MAX_SENTENCE_CHARACTERS, MAX_SENTENCE_TOKENS
-from extractors.documents import Document
+from extractors.base.documents import Document
 from extractors.registry import observe
 
 

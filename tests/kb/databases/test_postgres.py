@@ -1,11 +1,11 @@
 import pytest
 from sqlalchemy import func, select
 
-from extractors.errors import InputError, UnavailableError
-from kb.publish import build_lock, publish
+from extractors.base.errors import InputError, UnavailableError
 from kb.schema.lexical import facts
 from kb.store import open_store
-from kb.versions import rollback
+from kb.write.publish import build_lock, publish
+from kb.write.versions import rollback
 from tests.fixtures.postgres import PASSWORD
 from tests.fixtures.staged import ANIMALS
 

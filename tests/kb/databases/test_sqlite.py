@@ -7,11 +7,11 @@ from contextlib import closing
 import pytest
 from sqlalchemy import func, select
 
-from extractors.errors import InputError, JobError, UnavailableError
-from kb.publish import build_lock, publish
+from extractors.base.errors import InputError, JobError, UnavailableError
 from kb.schema.lexical import facts
 from kb.store import open_store
-from kb.versions import rollback
+from kb.write.publish import build_lock, publish
+from kb.write.versions import rollback
 from tests.fixtures.staged import ANIMALS
 
 

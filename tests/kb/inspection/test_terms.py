@@ -1,11 +1,11 @@
 import pytest
 
-from extractors.terms import fold, term_id
-from kb.inspection.inflection import plural_of, possible_singulars
+from extractors.base.terms import fold, term_id
+from extractors.english.inflection import plural_of, possible_singulars
 from kb.inspection.terms import readings, suggestions
-from kb.publish import publish
 from kb.staging import Staging
 from kb.store import open_store
+from kb.write.publish import publish
 
 COUNTS = {
     "turkey": 400,

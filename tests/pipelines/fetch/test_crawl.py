@@ -6,8 +6,8 @@ from contextlib import closing
 import httpx
 import pytest
 
-from extractors.documents import Document, Link
-from extractors.errors import InputError, UnavailableError
+from extractors.base.documents import Document, Link
+from extractors.base.errors import InputError, UnavailableError
 from pipelines.fetch.crawl import crawl
 from pipelines.fetch.wiki_api import WikiApi
 from tests.support import run_cli

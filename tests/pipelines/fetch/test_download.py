@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from extractors.errors import InputError, JobError, UnavailableError
+from extractors.base.errors import InputError, JobError, UnavailableError
 from pipelines.fetch.download import download
 from pipelines.fetch.dumps import find_dump
 from pipelines.fetch.mirror import Mirror

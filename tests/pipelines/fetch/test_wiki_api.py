@@ -7,7 +7,7 @@ from email.utils import formatdate
 
 import pytest
 
-from extractors.errors import InputError, UnavailableError
+from extractors.base.errors import InputError, UnavailableError
 from pipelines.fetch.crawl import crawl
 from pipelines.fetch.wiki_api import WikiApi
 from tests.support import run_cli

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from extractors.documents import Document
-from extractors.errors import InputError
+from extractors.base.documents import Document
+from extractors.base.errors import InputError
 from pipelines.readers import ReadOptions
 from pipelines.readers.options import MAX_DOCUMENT_CHARACTERS, MAX_RECORD_CHARACTERS
 from tests.wikis import read, texts, xml_dump, xml_page

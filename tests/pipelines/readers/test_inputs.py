@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from pipelines.readers import Exclusions, find_inputs, read_table
 from tests.support import ROOT
 

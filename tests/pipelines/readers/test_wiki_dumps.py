@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from extractors.documents import Document, Link
-from extractors.errors import InputError
+from extractors.base.documents import Document, Link
+from extractors.base.errors import InputError
 from tests.support import shared
 from tests.wikis import read, texts, xml_dump, xml_page, xml_revision
 

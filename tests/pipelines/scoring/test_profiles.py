@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from kb.profiles import CLASSES, GENDERS, Query, cues, empty_it, look_up
+from kb.read.profiles import CLASSES, GENDERS, Query, cues, empty_it, look_up
 from kb.store import open_store
 from pipelines.scoring.profiles.spelling import SpellingModel
 from tests.support import run_cli

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from corefkb import InputError, KnowledgeBase
-from kb.vectors import decode_vectors, encode_vectors
+from kb.schema.vectors import decode_vectors, encode_vectors
 from pipelines.scoring.matrices import rank_within, unit_rows
 from pipelines.scoring.neighbours import nearest
 

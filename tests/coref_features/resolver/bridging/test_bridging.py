@@ -13,8 +13,8 @@ from coref_features.resolver.bridging.training import Case, fit
 from coref_features.resolver.document import Resolution, Span
 from coref_features.resolver.formats.records import GoldBridge
 from coref_features.service import FeatureService
-from extractors.errors import InputError
-from kb.publish import publish
+from extractors.base.errors import InputError
+from kb.write.publish import publish
 from tests.support import run_cli
 
 FLAT = "We saw a flat yesterday. The kitchen is very spacious but the garden is very small."

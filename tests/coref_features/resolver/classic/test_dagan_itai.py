@@ -6,7 +6,7 @@ from coref_features.resolver.bridging.phrases import noun_phrases
 from coref_features.resolver.classic import RANKINGS, dagan_itai
 from coref_features.resolver.classic.discourse import Discourse
 from coref_features.service import FeatureService
-from kb.publish import publish
+from kb.write.publish import publish
 from tests.fixtures.features import FACTS, stage_primer
 
 HANSARD = (

@@ -9,7 +9,7 @@ from coref_features.resolver.mention_features import tabulate
 from coref_features.resolver.model import load_model
 from coref_features.resolver.training import train
 from coref_features.service import FeatureService
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from tests.fixtures.resolver import story
 
 UNSEEN = "Clara bought a bicycle. She sold it at a market."

@@ -3,7 +3,7 @@ import pytest
 from coref_features.resolver import formats
 from coref_features.resolver.document import Document
 from coref_features.resolver.formats import conll
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 
 def corpus(name, **texts):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from coref_features.resolver import formats
 from coref_features.resolver.document import Document, Link, Span
 from coref_features.resolver.formats import conll, corefud
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 from tests.support import shared
 
 CONLL = """\

@@ -7,7 +7,7 @@ from coref_features.resolver import formats
 from coref_features.resolver.document import Document, Link, Reason, Resolution, Span
 from coref_features.resolver.output import FORMATS, render
 from coref_features.resolver.parsing import Row, assemble
-from extractors.errors import InputError
+from extractors.base.errors import InputError
 
 MARKUP = "<script>alert(1)</script>"
 

@@ -1,0 +1,1 @@
+"""From a request's mentions to the terms of one build."""

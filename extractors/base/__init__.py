@@ -1,0 +1,1 @@
+"""What every package shares: errors, terms and documents."""

@@ -1,0 +1,1 @@
+"""Every list of English words, and the rules of spelling that need no model."""

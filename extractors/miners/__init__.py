@@ -1,0 +1,1 @@
+"""The extractors: each reads an analysed batch, and says what it saw."""

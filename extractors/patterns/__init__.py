@@ -1,0 +1,1 @@
+"""A pattern language over noun phrases, and the patterns written in it."""

@@ -1,0 +1,66 @@
+"""Prose from articles that WikiExtractor or the TextExtracts API has made into plain text.
+
+They leave the title as a first line, headings that look like sentences, and scraps of markup.
+"""
+
+import re
+
+from extractors.text.prose import plain_characters
+from extractors.text.wikitext import blocks, inline
+from extractors.text.wikitext.cleaning import APPENDIX
+from extractors.text.wikitext.holes import mended_lines
+
+# Headings and table rows, as the many versions of WikiExtractor mark them.
+_MARKED = ("Section::::", "## ", "==", "!", "|", "{|", "[[Category:")
+_PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
+_LINK_TAG = re.compile(r"&lt;(?:a href=[^&\n]{0,500}+|/a)&gt;")
+
+_MAX_HEADING_WORDS = 6
+_SMALL_WORDS = frozenset(["a", "an", "the", "and", "or", "of", "in", "on", "to", "at", "for", "&"])
+_SIGN_OF_A_CLAUSE = re.compile(
+    r"\b(?:is|are|was|were|ha[sd]|have|can|may|will|do|does|did|not|[Hh]e|[Ss]he|[Ii]t|[Tt]hey|"
+    r"We|I|You|Th(?:is|ere|ese)|such|like|including|other|\w+ed)\b"
+)
+_HEADING_NOUN = re.compile(
+    r"\b(?:life|career|history|years|education|death|legacy|reception|links|reading|listings?|"
+    r"culture|background|works|awards|development|stations|layout|summary|also|response|era|"
+    r"period|season|performance|information|description|production|design)\.?$"
+)
+
+
+def prose_of_extract(title: str, text: str) -> str:
+    """`text` is tidy, with one paragraph a line."""
+    if "&" in text:
+        text = plain_characters(inline.decode_entities(_LINK_TAG.sub("", text)))
+    lines = text.split("\n")
+    if lines[0] == title:
+        del lines[0]
+    text = "\n".join(
+        line
+        for index, line in enumerate(lines)
+        if not line.startswith(_MARKED) and not (0 < index < len(lines) - 1 and _is_heading(line))
+    )
+    if "<" in text:
+        text = blocks.without_html_tags(text)
+    if "[[" in text:
+        text = inline.without_links(text, [])
+    if "_" in text:
+        text = _PLACEHOLDER.sub("", inline.without_switches(text))
+    text = mended_lines(text.replace("BULLET::::-", "").replace("BULLET::::", ""))
+    body, _, last = text.rpartition("\n")
+    return body if APPENDIX.fullmatch(last.rstrip(".")) else text
+
+
+def _is_heading(line: str) -> bool:
+    """Some versions write a heading as "Early life.". In doubt, the line stays."""
+    if len(line) > 60 or line[-1:] in ':,;!?"':
+        return False
+    words = line.rstrip(".").split()
+    if len(words) > _MAX_HEADING_WORDS or (len(words) > 1 and _SIGN_OF_A_CLAUSE.search(line)):
+        return False
+    return (
+        len(words) <= 2
+        or all(word in _SMALL_WORDS or not word[0].islower() for word in words[1:])
+        or (len(words) == 3 and words[1] in ("and", "of"))
+        or (len(words) <= 4 and bool(_HEADING_NOUN.search(line)))
+    )

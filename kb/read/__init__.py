@@ -1,0 +1,1 @@
+"""Queries for the knowledge in one build, a batch at a time."""

@@ -1,0 +1,184 @@
+"""Scores for any pair of terms, whether or not the corpus ever put the two together."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, select
+
+from extractors.base.errors import InputError
+from kb.databases.batching import among
+from kb.inspection.terms import readings
+from kb.read.lexical import rulings, vectors_of
+from kb.read.wikipedia import isa_scores
+from kb.schema.lexical import facts
+from kb.schema.relations import BORROWED, IS_A, PART_OF, SMOOTHING_SPACES, Relation, Space
+from kb.schema.vectors import decode_vectors
+
+_STORED = {
+    "hypernym": IS_A,
+    "part": PART_OF,
+    "subject": (Relation.SUBJECT,),
+    "object": (Relation.OBJECT,),
+    "possessor": (Relation.POSSESSOR,),
+    "similar": IS_A,
+}
+_COUNTED = ("count", "patterns", "ppmi")
+_OF_FACTS = ("combined", "confidence", *_COUNTED, "svd")
+MEASURES = dict.fromkeys(_STORED, _OF_FACTS) | {
+    "similar": ("combined", "cosine", "association"),
+    "isa": ("combined",),
+}
+_BATCH = 2000
+
+
+class _Fact(NamedTuple):
+    confidence: float
+    count_: int
+    patterns: int
+    ppmi: float
+
+
+_UNSEEN = _Fact(0.0, 0, 0, 0.0)
+
+
+def score_pairs(
+    connection: Connection,
+    relation: str,
+    pairs: Sequence[tuple[str, str]],
+    measure: str = "combined",
+) -> list[float | None]:
+    """None means unknown. Two known terms that were never seen together have a count of 0."""
+    if relation not in MEASURES:
+        raise InputError(f"{relation!r} is no relation. Use one of: {', '.join(MEASURES)}.")
+    if measure not in MEASURES[relation]:
+        offered = ", ".join(MEASURES[relation])
+        raise InputError(f"{relation} has no measure {measure!r}. Use one of: {offered}.")
+    scores: list[float | None] = []
+    for start in range(0, len(pairs), _BATCH):
+        batch = pairs[start : start + _BATCH]
+        if relation == "isa":
+            scores += isa_scores(connection, batch)
+        else:
+            known = _Knowledge(connection, relation, {text for pair in batch for text in pair})
+            scores += [known.score(term, other, measure) for term, other in batch]
+    return scores
+
+
+class _Knowledge:
+    """What one relation says of some terms."""
+
+    def __init__(self, connection: Connection, relation: str, texts: set[str]) -> None:
+        self._relation, stored = relation, _STORED[relation]
+        self._spaces = SMOOTHING_SPACES[stored[0]]
+        self._readings = {text: [t.id for t in readings(connection, text)[:2]] for text in texts}
+        ids = {id for found in self._readings.values() for id in found}
+        self._facts: dict[int, dict[int, _Fact]] = defaultdict(dict)
+        columns = (facts.c[name] for name in ("term", "other", "confidence", *_COUNTED))
+        query = select(*columns).where(among(facts.c.term, ids), facts.c.relation.in_(stored))
+        for term, other, *values, ppmi in connection.execute(query.order_by(facts.c.confidence)):
+            self._facts[term][other] = _Fact(values[0], values[1], values[2], ppmi or 0.0)
+
+        spaces = [*self._spaces, Space.THESAURUS, Space.ASSOCIATION]
+        self._vectors = _decoded(vectors_of(connection, ids, spaces))
+        if relation == "hypernym":
+            self._fold_in_rare_terms(connection, ids)
+        ruled = [r for r in rulings(connection) if Relation[r.relation.upper()] in stored]
+        self._ruled = {(r.term, r.other): float(r.action != "block") for r in ruled}
+        self._overridden = {r.term for r in ruled if r.action == "override"}
+
+    def _fold_in_rare_terms(self, connection: Connection, ids: set[int]) -> None:
+        """A term too rare for a vector gets one from its facts, as if its neighbours agreed."""
+        rare = [id for id in ids if (id, Space.HYPONYM) not in self._vectors and self._facts[id]]
+        classes = {other for id in rare for other in self._facts[id]}
+        vectors = _decoded(vectors_of(connection, classes, [Space.HYPERNYM]))
+        for id in rare:
+            weights = {other: fact.confidence for other, fact in self._facts[id].items()}
+            found = [
+                w * vectors[k] for o, w in weights.items() if (k := (o, Space.HYPERNYM)) in vectors
+            ]
+            if found and (length := math.hypot(*weights.values())):
+                self._vectors[id, Space.HYPONYM] = np.sum(found, axis=0) * (1 + BORROWED) / length
+
+    def score(self, term: str, other: str, measure: str) -> float | None:
+        """By the likeliest readings, unless only others are joined by a fact."""
+        pairs = [(a, b) for b in self._readings[other] for a in self._readings[term]]
+        if self._relation != "similar":
+            pairs.sort(
+                key=lambda pair: pair not in self._ruled and pair[1] not in self._facts[pair[0]]
+            )
+        return next((s for a, b in pairs if (s := self._measure(a, b, measure)) is not None), None)
+
+    def _measure(self, term: int, other: int, measure: str) -> float | None:
+        if measure == "combined":
+            return self._combined(term, other)
+        if measure == "svd":
+            return self._dot(term, other, *self._spaces)
+        if measure in ("cosine", "association"):
+            space = Space.THESAURUS if measure == "cosine" else Space.ASSOCIATION
+            return self._dot(term, other, space, space)
+        return self._fact(term, other)[("confidence", *_COUNTED).index(measure)]
+
+    def _combined(self, term: int, other: int) -> float | None:
+        stated, converse = self._fact(term, other).confidence, self._fact(other, term).confidence
+        if self._relation == "similar":
+            cosine = self._measure(term, other, "cosine")
+            if cosine is None:
+                return 1.0 if term == other else None
+            topical = self._measure(term, other, "association") or 0.0
+            return 1.0 if term == other else _similarity(cosine, topical, max(stated, converse))
+        if (term, other) in self._ruled or term in self._overridden:
+            return self._ruled.get((term, other), 0.0)
+        smoothed = self._dot(term, other, *self._spaces)
+        if smoothed is None and other not in self._facts[term]:
+            return None
+        reverse = self._dot(other, term, *self._spaces) or 0.0
+        return _BLENDS[self._relation](stated, converse, smoothed or 0.0, reverse)
+
+    def _fact(self, term: int, other: int) -> _Fact:
+        return self._facts[term].get(other, _UNSEEN)
+
+    def _dot(self, term: int, other: int, left: Space, right: Space) -> float | None:
+        if (term, left) in self._vectors and (other, right) in self._vectors:
+            return float(self._vectors[term, left] @ self._vectors[other, right])
+        return None
+
+
+def _decoded(blobs: dict[int, dict[int, bytes]]) -> dict[tuple[int, int], np.ndarray]:
+    return {
+        (term, space): decode_vectors([blob])[0]
+        for term, by_space in blobs.items()
+        for space, blob in by_space.items()
+    }
+
+
+# The blends below were set on the development sets. They rank well, but are no probabilities.
+
+
+def _similarity(cosine: float, topical: float, is_a: float) -> float:
+    return (cosine + 1.3 * topical + 0.4 * is_a) / 2.7
+
+
+def _directed(stated: float, converse: float, smoothed: float, reverse: float) -> float:
+    inferred = _root(smoothed) - 0.3 * _root(max(reverse, 0))
+    return _squash(-2.5 + 3 * stated - converse + 6 * inferred)
+
+
+def _preference(stated: float, _converse: float, smoothed: float, _reverse: float) -> float:
+    return _squash(-2 + 3 * stated + 4 * smoothed)
+
+
+def _root(value: float) -> float:
+    return math.copysign(math.sqrt(abs(value)), value)
+
+
+def _squash(value: float) -> float:
+    return 0.5 + 0.5 * math.tanh(value / 2)
+
+
+_BLENDS: dict[str, Callable[[float, float, float, float], float]] = {
+    **dict.fromkeys(("hypernym", "part"), _directed),
+    **dict.fromkeys(("subject", "object", "possessor"), _preference),
+}

@@ -1,0 +1,1 @@
+"""Checking staged tables, and publishing them as a build."""

@@ -1,0 +1,1 @@
+"""What a build is told, and the TOML file that holds it."""

@@ -1,0 +1,135 @@
+"""Files on any Beam file system: a local disk, or a bucket.
+
+Local paths go straight to the operating system, since importing Beam takes seconds.
+"""
+
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from extractors.base.errors import InputError
+from pipelines.execution.progress import quiet_libraries
+
+_CHUNK_BYTES = 1 << 20
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
+
+
+def is_local(path: str) -> bool:
+    return not _SCHEME.match(path)
+
+
+@cache
+def _beam() -> Any:
+    with quiet_libraries():
+        from apache_beam.io.filesystems import FileSystems
+
+    return FileSystems
+
+
+def configure(beam_options: Sequence[str]) -> None:
+    """Give Beam's file systems their options, such as an endpoint or credentials."""
+    from apache_beam.options.pipeline_options import PipelineOptions
+
+    _beam().set_options(PipelineOptions(list(beam_options)))
+
+
+def check_scheme(path: str) -> None:
+    try:
+        if not is_local(path):
+            _beam().get_filesystem(path)
+    except ValueError:
+        raise InputError(
+            f"{path}: Beam has no file system for this scheme. "
+            "Install apache-beam[gcp], apache-beam[aws] or apache-beam[azure]."
+        ) from None
+
+
+def open_to_read(path: str) -> BinaryIO:
+    return (
+        open(path, "rb") if is_local(path) else _beam().open(path, compression_type="uncompressed")
+    )
+
+
+@contextmanager
+def open_to_write(path: str) -> Iterator[BinaryIO]:
+    """The file appears whole or not at all, even if Beam runs the step twice at once."""
+    partial = f"{path}.{uuid.uuid4().hex}.partial"
+    if not is_local(path):
+        with _beam().create(partial, compression_type="uncompressed") as file:
+            yield file
+        _beam().rename([partial], [path])
+        return
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with open(partial, "wb") as file:
+            yield file
+        os.replace(partial, path)
+    finally:
+        Path(partial).unlink(missing_ok=True)
+
+
+def chunks(path: str) -> Iterator[bytes]:
+    with open_to_read(path) as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            yield chunk
+
+
+def write_bytes(path: str, content: bytes) -> None:
+    with open_to_write(path) as file:
+        file.write(content)
+
+
+def read_bytes(path: str) -> bytes:
+    return b"".join(chunks(path))
+
+
+def copy(source: str, target: str) -> None:
+    with open_to_write(target) as file:
+        for chunk in chunks(source):
+            file.write(chunk)
+
+
+def exists(path: str) -> bool:
+    return os.path.exists(path) if is_local(path) else _beam().exists(path)
+
+
+def files_under(folder: str) -> dict[str, int]:
+    """The size of every file at any depth, by its path from `folder`."""
+    if not is_local(folder):
+        found = _beam().match([f"{folder}/**"])[0].metadata_list
+        return {file.path[len(folder) + 1 :]: file.size_in_bytes for file in found}
+    sizes = {}
+    for parent, _, names in os.walk(folder):
+        for path in (Path(parent, name) for name in names):
+            with suppress(FileNotFoundError):  # a worker renamed it meanwhile
+                sizes[path.relative_to(folder).as_posix()] = path.stat().st_size
+    return sizes
+
+
+def remove_file(path: str) -> None:
+    if is_local(path):
+        Path(path).unlink(missing_ok=True)
+    elif exists(path):
+        _beam().delete([path])
+
+
+def remove_folder(folder: str) -> None:
+    if is_local(folder):
+        shutil.rmtree(folder, ignore_errors=True)
+    elif names := files_under(folder):
+        _beam().delete([f"{folder}/{name}" for name in names])
+
+
+def stamp(path: str) -> str:
+    """Changes whenever the file does, and is had without reading it."""
+    if not is_local(path):
+        return str(_beam().checksum(path))
+    status = os.stat(path)
+    # Unlike the modification time, the change time cannot be set back by `cp -p` or rsync.
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"

@@ -1,0 +1,299 @@
+"""Counts on disk: written a shard at a time, merged a key partition at a time.
+
+Rows are spread over `BUCKETS` row groups by the top bits of their term id, so a partition
+reads only its share of each shard, and partitions in order are sorted by term.
+"""
+
+import json
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from extractors.miners.evidence import Mined
+from pipelines.execution.files import open_to_read, open_to_write
+
+BUCKETS = 64
+SHARD_FILES = ("counts.parquet", "terms.parquet", "sentences.parquet")
+_ROWS_BEFORE_FOLDING = 6_000_000
+_COUNTS = pa.schema(
+    {"label": pa.int32()} | dict.fromkeys(("term", "other", "count", "sentence"), pa.int64())
+)
+_TERMS = pa.schema(
+    {"id": pa.int64(), "spelling": pa.string(), "is_name": pa.bool_(), "count": pa.int64()}
+)
+
+
+_Label = tuple[str, str, str]  # relation, pattern, source
+
+
+@dataclass(frozen=True)
+class MinedShard:
+    folder: str
+    source: str
+
+
+def write_mined(mined: Mined, folder: str) -> None:
+    labels = sorted(mined.counts)
+    tables = [
+        mined.counts[label].add_column(
+            0, "label", pa.array(np.full(mined.counts[label].num_rows, number, np.int32))
+        )
+        for number, label in enumerate(labels)
+    ]
+    counts = pa.concat_tables([_COUNTS.empty_table(), *tables])
+    counts = counts.replace_schema_metadata({"labels": json.dumps(labels)})
+    _write_buckets(counts, "term", f"{folder}/counts.parquet")
+    _write_buckets(mined.terms, "id", f"{folder}/terms.parquet")
+    write_table(mined.sentences, f"{folder}/sentences.parquet")
+
+
+def usual_spellings(terms: pa.Table) -> pa.Table:
+    """One row a term, sorted by id: its most frequent spelling and its whole count."""
+    ranked = terms.sort_by(
+        [("id", "ascending"), ("count", "descending"), ("spelling", "ascending")]
+    )
+    starts = np.flatnonzero(np.diff(ranked["id"].to_numpy(), prepend=-1))
+    totals = np.add.reduceat(ranked["count"].to_numpy(), starts)
+    return ranked.take(starts).set_column(3, "count", pa.array(totals))
+
+
+@dataclass(frozen=True)
+class MergedCounts:
+    """The merged counts of a whole build. `partitions` is a power of two."""
+
+    folder: str
+    partitions: int
+    shards: Sequence[MinedShard]
+
+    @property
+    def merge_tasks(self) -> int:
+        return min(self.partitions, BUCKETS)
+
+    def merge(self, task: int, floors: Mapping[str, int]) -> list[str]:
+        """Sum one task's share of every shard, and return the names of the files written.
+
+        `floors` gives, for a relation, the count below which a pair of terms is dropped.
+        """
+        buckets = _share(BUCKETS, task, self.merge_tasks)
+        partitions = _share(self.partitions, task, self.merge_tasks)
+        labels: dict[_Label, int] = {}
+        names = []
+
+        def relabelled(shard: MinedShard) -> pa.Table:
+            table = read_table(f"{shard.folder}/counts.parquet", buckets)
+            numbers = [
+                labels.setdefault((relation, pattern, shard.source), len(labels))
+                for relation, pattern in json.loads(table.schema.metadata[b"labels"])
+            ]
+            column = pa.array(numbers, pa.int32()).take(table["label"])
+            return table.set_column(0, "label", column).replace_schema_metadata()
+
+        for number, rows in self._deal(map(relabelled, self.shards), _COUNTS, "term", partitions):
+            names.append(f"counts-{number:02}.parquet")
+            counts = _fold(rows, _COUNTS, lambda table: _sum_counts(table, list(labels)))
+            _write_relations(counts, list(labels), floors, f"{self.folder}/{names[-1]}")
+            del counts
+        terms = (read_table(f"{shard.folder}/terms.parquet", buckets) for shard in self.shards)
+        for number, rows in self._deal(terms, _TERMS, "id", partitions):
+            names.append(f"terms-{number:02}.parquet")
+            usual = usual_spellings(_fold(rows, _TERMS, _sum_terms))
+            write_table(usual, f"{self.folder}/{names[-1]}")
+        return names
+
+    def _deal(
+        self, tables: Iterable[pa.Table], schema: pa.Schema, key: str, partitions: range
+    ) -> Iterator[tuple[int, Iterable[pa.Table]]]:
+        """Each partition's rows in turn.
+
+        A bucket of a very large corpus holds several partitions. Its rows wait on the local disk,
+        so that no shard is read again and only one partition is in memory.
+        """
+        if len(partitions) == 1:
+            yield partitions[0], tables
+            return
+        options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+        with ExitStack() as stack:
+            spills = {n: stack.enter_context(tempfile.TemporaryFile()) for n in partitions}
+            writers = {n: pa.ipc.new_stream(spills[n], schema, options=options) for n in partitions}
+            for table in tables:
+                owners = self.partition_of(table[key].to_numpy())
+                for number, writer in writers.items():
+                    writer.write_table(table.filter(owners == number))
+            for number, spill in spills.items():
+                writers[number].close()
+                spill.seek(0)
+                yield number, (pa.table(batch) for batch in pa.ipc.open_stream(spill))
+
+    def read_partition(self, relation: str, partition: int) -> pa.Table:
+        """Columns term, other, count, sentence, and pattern and source as dictionaries.
+
+        All the rows of a term are in one partition, sorted by term and other.
+        """
+        with open_to_read(f"{self.folder}/counts-{partition:02}.parquet") as file:
+            parquet = pq.ParquetFile(file)
+            notes = json.loads(parquet.schema_arrow.metadata[b"notes"])
+            table = parquet.read_row_groups(notes["groups"].get(relation, []), use_threads=False)
+        labels = table["label"].to_numpy()
+        table = table.drop_columns("label").replace_schema_metadata()
+        for position, name in ((1, "pattern"), (2, "source")):
+            names = pa.array([label[position] for label in notes["labels"]], pa.string())
+            table = table.append_column(name, names.dictionary_encode().take(labels))
+        return table
+
+    def parts(self, relation: str) -> Iterator[pa.Table]:
+        for partition in range(self.partitions):
+            yield self.read_partition(relation, partition)
+
+    def read(self, relation: str) -> pa.Table:
+        return pa.concat_tables(self.parts(relation)).unify_dictionaries()
+
+    @cached_property
+    def origins(self) -> list[tuple[str, str, str]]:
+        """Every (relation, pattern, source) that was counted."""
+        with open_to_read(f"{self.folder}/counts-00.parquet") as file:
+            notes = json.loads(pq.ParquetFile(file).schema_arrow.metadata[b"notes"])
+        return [(relation, pattern, source) for relation, pattern, source in notes["labels"]]
+
+    def term_partition(self, partition: int) -> pa.Table:
+        """Columns id, spelling, is_name and count, sorted by id."""
+        return read_table(f"{self.folder}/terms-{partition:02}.parquet")
+
+    def terms(self, ids: np.ndarray | None = None, min_count: int = 0) -> pa.Table:
+        """The same columns over all partitions, for the terms among `ids` or frequent enough."""
+        found = []
+        for partition in range(self.partitions):
+            table = self.term_partition(partition)
+            if ids is not None:
+                mine = ids[self.partition_of(ids) == partition]
+                table = table.filter(pc.is_in(table["id"], pa.array(mine, pa.int64())))
+            found.append(table.filter(pc.greater_equal(table["count"], min_count)))
+        return pa.concat_tables(found)
+
+    def partition_of(self, ids: np.ndarray) -> np.ndarray:
+        return ids >> (64 - self.partitions.bit_length())
+
+    def sentences(self) -> Iterator[pa.Table]:
+        """Columns id, text and document, a shard at a time. An id may come more than once."""
+        for shard in self.shards:
+            yield read_table(f"{shard.folder}/sentences.parquet")
+
+
+def _share(whole: int, task: int, tasks: int) -> range:
+    return range(task * whole // tasks, (task + 1) * whole // tasks)
+
+
+def _fold(
+    tables: Iterable[pa.Table], schema: pa.Schema, add_up: Callable[[pa.Table], pa.Table]
+) -> pa.Table:
+    """Add up as the tables come, so that memory follows the result and not the input."""
+    held, waiting = [schema.empty_table()], 0
+    for table in tables:
+        held.append(table)
+        waiting += table.num_rows
+        if waiting > max(_ROWS_BEFORE_FOLDING, held[0].num_rows):
+            held, waiting = [add_up(pa.concat_tables(held))], 0
+    return add_up(pa.concat_tables(held))
+
+
+def _sum_terms(rows: pa.Table) -> pa.Table:
+    grouped = rows.group_by(["id", "spelling", "is_name"], use_threads=False)
+    return grouped.aggregate([("count", "sum")]).rename_columns(_TERMS.names)
+
+
+def _sum_counts(rows: pa.Table, labels: list[_Label]) -> pa.Table:
+    """One row for each term, other and label, in that order.
+
+    Most rows are distinct and must be sorted anyway, so one sort of a packed key beats hashing.
+    """
+    if not rows.num_rows:
+        return rows
+    ranks = [_ranks(rows["term"]), _ranks(rows["other"])]
+    ranks.append(_sorted_places(labels)[rows["label"].to_numpy()])
+    keys = np.ravel_multi_index(ranks, [int(rank.max()) + 1 for rank in ranks])
+    del ranks
+    order = np.argsort(keys)
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    del keys
+    firsts = order[starts]
+    columns = {name: rows[name].to_numpy()[firsts] for name in ("label", "term", "other")}
+    columns["count"] = np.add.reduceat(rows["count"].to_numpy()[order], starts)
+    columns["sentence"] = np.minimum.reduceat(rows["sentence"].to_numpy()[order], starts)
+    return pa.table(columns)
+
+
+def _ranks(ids: pa.ChunkedArray) -> np.ndarray:
+    """Small numbers that sort as the ids do."""
+    encoded = ids.combine_chunks().dictionary_encode()
+    places = np.argsort(np.argsort(encoded.dictionary.to_numpy())).astype(np.int32)
+    return places[encoded.indices.to_numpy()]
+
+
+def _sorted_places(labels: list[_Label]) -> np.ndarray:
+    places = {label: place for place, label in enumerate(sorted(labels))}
+    return np.array([places[label] for label in labels], dtype=np.int32)
+
+
+def _write_relations(
+    counts: pa.Table, labels: list[_Label], floors: Mapping[str, int], path: str
+) -> None:
+    """A row group a relation. Labels are renumbered in sorted order, whatever the shards' was."""
+    ordered = sorted(labels)
+    numbers = _sorted_places(labels)[counts["label"].to_numpy()]
+    counts = counts.set_column(0, "label", pa.array(numbers))
+    relations = sorted({label[0] for label in labels})
+    notes = {"labels": ordered, "groups": {name: [n] for n, name in enumerate(relations)}}
+    schema = _COUNTS.with_metadata({"notes": json.dumps(notes)})
+    with open_to_write(path) as file, _writer(file, schema) as writer:
+        for relation in relations:
+            wanted = np.array([label[0] == relation for label in ordered])[numbers]
+            rows = _prune(counts.filter(wanted), floors.get(relation, 1))
+            writer.write_table(rows, row_group_size=max(rows.num_rows, 1))
+
+
+def _prune(rows: pa.Table, floor: int) -> pa.Table:
+    if floor <= 1:
+        return rows
+    is_new = np.diff(rows["term"].to_numpy(), prepend=-1) != 0
+    is_new |= np.diff(rows["other"].to_numpy(), prepend=-1) != 0
+    pair = np.cumsum(is_new)
+    return rows.filter(np.bincount(pair, weights=rows["count"].to_numpy())[pair] >= floor)
+
+
+def _writer(file: object, schema: pa.Schema) -> pq.ParquetWriter:
+    return pq.ParquetWriter(
+        file,
+        schema,
+        compression="zstd",
+        use_dictionary=False,
+        write_statistics=False,
+        write_page_checksum=True,
+    )
+
+
+def write_table(table: pa.Table, path: str) -> None:
+    with open_to_write(path) as file, _writer(file, table.schema) as writer:
+        writer.write_table(table)
+
+
+def _write_buckets(table: pa.Table, key: str, path: str) -> None:
+    buckets = (table[key].to_numpy() // (2**63 // BUCKETS)).astype(np.uint8)
+    table = table.take(np.argsort(buckets, kind="stable")).combine_chunks()
+    sizes = np.bincount(buckets, minlength=BUCKETS)
+    with open_to_write(path) as file, _writer(file, table.schema) as writer:
+        for start, size in zip(np.cumsum(sizes) - sizes, sizes, strict=True):
+            writer.write_table(table.slice(start, size), row_group_size=max(size, 1))
+
+
+def read_table(path: str, row_groups: Iterable[int] | None = None) -> pa.Table:
+    with open_to_read(path) as file:
+        parquet = pq.ParquetFile(file, page_checksum_verification=True)
+        if row_groups is None:
+            return parquet.read(use_threads=False)
+        return parquet.read_row_groups(list(row_groups), use_threads=False)

@@ -1,0 +1,125 @@
+"""The scoring step that stages the category graph, its taxonomy and the aliases."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from extractors.miners.categories import Kind, singular_name
+from kb.read.wikipedia import AliasKind
+from pipelines.scoring.assembly import Assembly
+from pipelines.sources.wikipedia.aliases import Articles, find_articles, name_keys, weigh_aliases
+from pipelines.sources.wikipedia.article_types import claim_article_types, corpus_counts
+from pipelines.sources.wikipedia.demonyms import wordnet_demonyms
+from pipelines.sources.wikipedia.graph import Edges, positions, read_graph, without_qualifier
+from pipelines.sources.wikipedia.labels import IS_A, Taxonomy, build_taxonomy
+from pipelines.sources.wikipedia.structure import with_ancestors
+
+_ROWS_PER_PART = 1_000_000
+_LONGEST_CATEGORY_ALIAS = 3  # words
+
+
+def add_taxonomy(assembly: Assembly) -> None:
+    """A category's id is its place among the sorted titles. The articles' ids follow."""
+    taxonomy = build_taxonomy(read_graph(assembly.links), assembly)
+    graph = taxonomy.graph
+    if len(graph.categories) and not taxonomy.kept.any():
+        assembly.warn("Every category is hidden or for maintenance, so the taxonomy is empty.")
+    articles = find_articles(assembly.links, graph.articles)
+    fame = corpus_counts(articles.titles, True, assembly.counts)
+    wanted = _wanted_articles(assembly, articles, fame)
+    place = positions(graph.articles, articles.titles)
+    first_article = len(graph.categories)
+
+    member_rows = wanted[place][graph.members.child]
+    categories = taxonomy.kept
+    if not wanted.all():
+        sizes = np.bincount(graph.members.parent[member_rows], minlength=first_article)
+        # A category with one member joins nothing to anything, and the member's type is a fact.
+        categories = with_ancestors(sizes > 1, graph.subcategories)
+        member_rows &= categories[graph.members.parent]
+    category_rows = categories[graph.subcategories.child]
+
+    _stage_categories(assembly, taxonomy, np.flatnonzero(categories))
+    _stage_articles(assembly, articles.titles, np.flatnonzero(wanted), first_article)
+    identity = np.arange(first_article, dtype=np.int32)
+    _stage_links(assembly, graph.subcategories, taxonomy.subcategory_rules, category_rows, identity)
+    _stage_links(assembly, graph.members, taxonomy.member_rules, member_rows, place + first_article)
+    claim_article_types(assembly, taxonomy, wanted[place])
+    del taxonomy, graph, member_rows
+    demonyms = wordnet_demonyms(assembly.staging, articles.titles.filter(articles.exists))
+
+    def links() -> Iterator[pa.Table]:
+        yield demonyms
+        for table in assembly.links():
+            yield table.select(demonyms.column_names)
+
+    for rows in weigh_aliases(links, articles, fame, assembly.scratch):
+        rows = rows.filter(wanted[rows["page"].to_numpy()])
+        assembly.staging.write(
+            "aliases", rows.set_column(1, "page", pc.add(rows["page"], first_article))
+        )
+
+
+def _wanted_articles(assembly: Assembly, articles: Articles, fame: np.ndarray) -> np.ndarray:
+    least = assembly.thresholds.min_name_count
+    if least <= 1:
+        return np.ones(len(fame), dtype=bool)
+    # The count of "Fallen" says little of "Fallen (film)", so it must be far higher.
+    bare = without_qualifier(articles.titles)
+    return (fame >= least) | (corpus_counts(bare, True, assembly.counts) >= 20 * least)
+
+
+def _stage_categories(assembly: Assembly, taxonomy: Taxonomy, ids: np.ndarray) -> None:
+    names = taxonomy.names
+    titles, head = taxonomy.graph.categories.take(ids), names.head[ids]
+    is_class = names.kind[ids] == Kind.CLASS
+    synset = taxonomy.synset[head]
+    rows = {
+        "id": ids,
+        "title": titles,
+        "is_category": np.ones(len(ids), dtype=bool),
+        "head": pa.array(names.heads, pa.string()).take(pa.array(head, mask=~is_class)),
+        "depth": taxonomy.depth[ids].clip(max=2**15 - 1),
+        "synset": pa.array(synset, mask=~is_class | (synset < 0)),
+    }
+    assembly.staging.write("wiki_pages", rows)
+
+    # "The composer" leads into the graph at Category:Composers.
+    spaces = np.asarray(pc.count_substring(titles, " "))
+    is_short = (spaces < _LONGEST_CATEGORY_ALIAS) & ~names.has_complement[ids]
+    is_short &= names.kind[ids] != Kind.TIME
+    short = zip(titles.filter(is_short).to_pylist(), is_class[is_short].tolist(), strict=True)
+    spellings = [singular_name(title) if plural else title for title, plural in short]
+    aliases = {
+        "name": name_keys(without_qualifier(pa.array(spellings, pa.string()))),
+        "page": ids[is_short],
+        "kinds": np.full(len(spellings), AliasKind.CATEGORY, np.int16),
+        "count": np.ones(len(spellings), np.int32),
+        "prior": np.ones(len(spellings), np.float32),
+    }
+    assembly.staging.write("aliases", pa.table(aliases).sort_by("name"))
+
+
+def _stage_articles(assembly: Assembly, titles: pa.Array, places: np.ndarray, first: int) -> None:
+    for start in range(0, len(places), _ROWS_PER_PART):
+        part = places[start : start + _ROWS_PER_PART]
+        is_category = np.zeros(len(part), dtype=bool)
+        rows = {"id": part + first, "title": titles.take(part), "is_category": is_category}
+        assembly.staging.write("wiki_pages", rows)
+
+
+def _stage_links(
+    assembly: Assembly, links: Edges, rules: np.ndarray, wanted: np.ndarray, ids: np.ndarray
+) -> None:
+    """`ids` gives each child's page id."""
+    for start in range(0, len(links), _ROWS_PER_PART):
+        part = start + np.flatnonzero(wanted[start : start + _ROWS_PER_PART])
+        rows = {
+            "page": ids[links.child[part]],
+            "parent": links.parent[part],
+            "is_a": IS_A[rules[part]],
+            "rule": rules[part],
+        }
+        assembly.staging.write("wiki_links", rows)

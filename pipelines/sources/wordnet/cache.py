@@ -1,0 +1,92 @@
+"""WordNet as Parquet in the user's cache, since reading it through NLTK is slow."""
+
+import contextlib
+import gc
+import hashlib
+import os
+import uuid
+import warnings
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from extractors.base.errors import InputError
+from pipelines.sources.wordnet.source import cache_folder, fingerprint
+
+TABLES = ("wordnet_synsets", "wordnet_senses", "wordnet_links", "wordnet_derivations")
+_FILES = (*TABLES, "claims", "terms")
+# Raise this with any change to what `convert` or `claims` give.
+CONVERTER_VERSION = 1
+
+
+@dataclass(frozen=True)
+class WordNet:
+    tables: dict[
+        str, pa.Table
+    ]  # `TABLES`, and the two of `pipelines.sources.wordnet.claims.claims`
+    version: str
+
+
+def identity(location: Path) -> str:
+    """Changes whenever the converted WordNet would."""
+    return hashlib.sha256(f"{CONVERTER_VERSION} {fingerprint(location)}".encode()).hexdigest()[:16]
+
+
+def load(location: Path) -> WordNet:
+    try:
+        folder = cache_folder() / identity(location)
+    except (OSError, zipfile.BadZipFile) as error:
+        raise InputError(f"WordNet at {location} cannot be read ({error})") from error
+    with contextlib.suppress(OSError, pa.ArrowException):  # not there yet, or damaged
+        return _read(folder)
+    wordnet = _convert(location)
+    with contextlib.suppress(OSError):  # a read-only home only makes the next build slower
+        _write(wordnet, folder)
+    return wordnet
+
+
+def _convert(location: Path) -> WordNet:
+    from nltk.corpus.reader.wordnet import WordNetError
+
+    from pipelines.sources.wordnet.claims import claims
+    from pipelines.sources.wordnet.convert import convert
+
+    # NLTK makes millions of objects that all stay alive, which the collector would scan in vain.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("error", "No WordNet synset found")
+            tables, version = convert(location)
+        tables["claims"], tables["terms"] = claims(tables)
+    except (WordNetError, UserWarning, LookupError, ValueError, RuntimeError) as error:
+        raise InputError(f"WordNet at {location} is damaged ({str(error)[:80]})") from error
+    finally:
+        if collecting:
+            gc.enable()
+        gc.collect()
+    return WordNet(tables, version)
+
+
+def _read(folder: Path) -> WordNet:
+    tables = {
+        name: pq.ParquetFile(folder / f"{name}.parquet", page_checksum_verification=True).read()
+        for name in _FILES
+    }
+    return WordNet(tables, tables["terms"].schema.metadata[b"version"].decode())
+
+
+def _write(wordnet: WordNet, folder: Path) -> None:
+    """Each file is renamed into place, so builds may convert at the same time."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, table in wordnet.tables.items():
+        partial = folder / f"{uuid.uuid4().hex}.partial"
+        noted = table.replace_schema_metadata({"version": wordnet.version})
+        try:
+            pq.write_table(noted, partial, compression="zstd", write_page_checksum=True)
+            os.replace(partial, folder / f"{name}.parquet")
+        finally:
+            partial.unlink(missing_ok=True)

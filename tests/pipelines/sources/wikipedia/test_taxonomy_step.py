@@ -1,0 +1,268 @@
+import pytest
+
+from extractors.base.errors import JobError
+from extractors.base.terms import term_id
+from kb.read import wikipedia
+from kb.read.wikipedia import AliasKind
+from kb.schema.isa_rules import Rule
+from kb.schema.relations import Relation
+from pipelines.config.thresholds import Thresholds
+from pipelines.execution.progress import Progress
+from pipelines.execution.runner import Runner, RunnerOptions
+from pipelines.sources.wikipedia import job
+from pipelines.sources.wikipedia.step import add_taxonomy
+from pipelines.sources.wordnet.step import add_wordnet
+
+SUBCATEGORIES = {
+    ("German composers", "Composers"): Rule.SAME_HEAD,
+    ("Composers", "Musicians"): Rule.PLURAL_HEADS,
+    ("Composers", "Music"): Rule.TOPIC_PARENT,
+    ("Music of Peru", "Music by country"): Rule.SAME_TOPIC,
+    ("Peru", "Republics"): Rule.OWN_ARTICLE,
+    ("Chile", "Republics"): Rule.NAMED_INSTANCE,
+    ("Rivers of Peru", "Peru"): Rule.NAMED_PARENT,
+    ("Islam by city", "Religion by city"): Rule.BY_CONTAINER,
+    ("Urocyon", "Canidae"): Rule.TAXON,
+    ("1980 in Peru", "1980s in Peru"): Rule.TIME,
+    ("River ecology", "Rivers"): Rule.HEAD_AS_MODIFIER,
+    ("Art in Lima", "Tourist attractions in Lima"): Rule.TOPIC_IN_CLASS,
+    ("Streams", "Rivers"): Rule.PLURAL_HEADS,
+    ("Rivers", "Streams"): Rule.CYCLE,
+}
+MEMBERS = {
+    ("Johann Sebastian Bach", "German composers"): Rule.CLASS_MEMBER,
+    ("Johann Sebastian Bach", "1685 births"): Rule.CLASS_MEMBER,
+    ("Johann Sebastian Bach", "German male organists"): Rule.CLASS_MEMBER,
+    ("Johann Sebastian Bach", "Music"): Rule.TOPIC_PARENT,
+    ("Clara Schumann", "German composers"): Rule.CLASS_MEMBER,
+    ("Peru", "Republics"): Rule.CLASS_MEMBER,
+    ("Peru", "Peru"): Rule.NAMED_PARENT,
+    ("List of rivers of Peru", "Rivers of Peru"): Rule.OVERVIEW,
+    ("Gray fox", "Urocyon"): Rule.TAXON,
+    ("Oxbow lake", "Landforms"): Rule.CLASS_MEMBER,
+}
+LINKS = [
+    *(("subcategory", *link) for link in SUBCATEGORIES),
+    *(("category", *link) for link in MEMBERS),
+    ("subcategory", "Music", "Music"),
+    ("subcategory", "Composers", "Container categories"),
+    ("category", "Peru", "Checked by robots"),
+    ("hidden", "Checked by robots", ""),
+]
+
+
+@pytest.fixture
+def built(assemble_from, connect_to):
+    def build(*arguments, **fields):
+        assembly = assemble_from(*arguments, **fields)
+        add_taxonomy(assembly)
+        return connect_to(assembly)
+
+    return build
+
+
+def labels(connection):
+    pages = wikipedia.pages(connection, range(1000))
+    return {
+        (pages[page].title, pages[edge.page].title): edge.rule
+        for page, edges in wikipedia.parents(connection, pages).items()
+        for edge in edges
+    }
+
+
+def meanings(connection, name):
+    return [meaning.title for meaning in wikipedia.meanings(connection, [name]).get(name, [])]
+
+
+def test_every_content_link_is_kept_with_its_rule(built):
+    assert labels(built(LINKS)) == SUBCATEGORIES | MEMBERS
+
+
+def test_no_links_give_empty_tables(built):
+    assert labels(built()) == {}
+
+
+def test_a_wiki_of_maintenance_alone_is_reported(built):
+    warnings = []
+    built([("category", "Peru", "Peru stubs")], warn=warnings.append)
+    assert "maintenance" in warnings[0]
+
+
+def test_the_order_of_links_changes_nothing(assemble_from):
+    links = [*LINKS, ("redirect", "Bach", "Peru"), ("redirect", "Bach", "Johann Sebastian Bach")]
+    first, second = assemble_from(links), assemble_from(links[::-1])
+    for assembly in (first, second):
+        add_taxonomy(assembly)
+    for table in ("wiki_pages", "wiki_links", "aliases"):
+        assert first.staging.read(table) == second.staging.read(table)
+
+
+def test_mined_hypernyms_confirm_a_link(built):
+    text = "Musicians such as composers came. Composers and other musicians left."
+    assert labels(built(LINKS, text))["Composers", "Musicians"] is Rule.MINED_HYPERNYM
+
+
+def test_members_tell_people_from_things(built):
+    links = [("subcategory", "Alumni by academy", "Schools")]
+    for n in range(20):
+        person = ["Living people", "1950 births", "Harkness Fellows", "Oslo alumni"]
+        school = [f"Schools in {place}" for place in ("Oslo", "Norway", "Europe", "Viken")]
+        links += [("category", f"Person {n}", category) for category in person]
+        links += [("category", f"School {n}", category) for category in school]
+    links += [("category", "Person 0", "Schools"), ("category", "School 0", "People from Oslo")]
+    found = labels(built(links))
+    assert found["Alumni by academy", "Schools"] is Rule.PEOPLE_AND_THINGS
+    assert found["Person 0", "Schools"] is Rule.PEOPLE_AND_THINGS
+    assert found["Person 0", "Harkness Fellows"] is Rule.CLASS_MEMBER
+    assert found["School 0", "Schools in Oslo"] is Rule.CLASS_MEMBER
+
+
+def test_heads_are_joined_to_wordnet(assemble_from, wordnet_location):
+    assembly = assemble_from([*LINKS, ("subcategory", "Association football forwards", "Players")])
+    add_wordnet(assembly)
+    add_taxonomy(assembly)
+    names = assembly.staging.read("wordnet_synsets")["name"]
+    pages = {row["title"]: row for row in assembly.staging.read("wiki_pages").to_pylist()}
+    assert names[pages["German composers"]["synset"]].as_py() == "composer.n.01"
+    assert pages["Music"]["synset"] is None
+    assert Rule.WORDNET_HYPERNYM in assembly.staging.read("wiki_links")["rule"].to_pylist()
+
+
+def test_wordnet_gives_demonyms_to_known_places(assemble_from, wordnet_location):
+    assembly = assemble_from([("title", "Great Britain", "Great Britain")])
+    add_wordnet(assembly)
+    add_taxonomy(assembly)
+    aliases = assembly.staging.read("aliases").to_pydict()
+    assert dict(zip(aliases["name"], aliases["kinds"], strict=True)) == {
+        "britannic": AliasKind.DEMONYM,
+        "british": AliasKind.DEMONYM,
+        "great britain": AliasKind.TITLE,
+    }
+
+
+def test_articles_are_typed(assemble_from):
+    assembly = assemble_from(LINKS)
+    add_taxonomy(assembly)
+    facts = {
+        (claims.relation, term, other)
+        for claims in assembly.claims
+        for term, other in zip(claims.terms.tolist(), claims.others.tolist(), strict=True)
+    }
+    bach = term_id("Johann Sebastian Bach", True)
+    assert {other for _, term, other in facts if term == bach} == {
+        term_id(noun, False) for noun in ("composer", "organist", "person", "man")
+    }
+    assert (Relation.INSTANCE, bach, term_id("composer", False)) in facts
+    assert (Relation.HYPERNYM, term_id("oxbow lake", False), term_id("landform", False)) in facts
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgres"])
+def test_look_ups(assemble_from, connect_to, database, request):
+    assembly = assemble_from(LINKS)
+    add_taxonomy(assembly)
+    target = request.getfixturevalue("postgres_url") if database == "postgres" else None
+    connection = connect_to(assembly, target)
+    bach = "Johann Sebastian Bach"
+    pairs = [
+        ("johann_Sebastian_Bach", "category:German composers"),
+        (bach, "Category:Musicians"),
+        ("Category:Rivers of Peru", "Category:Rivers"),
+        (bach, "Category:Music"),
+        (bach, "Category:Rivers"),
+        (bach, "Category:Container categories"),
+        ("Nobody\0", "Category:Music"),
+    ]
+    direct, inherited, by_head, topic, unconnected, *unknown = wikipedia.isa_scores(
+        connection, pairs
+    )
+    assert direct > inherited > 0.5 > topic > unconnected
+    assert by_head > 0.9
+    assert unknown == [None, None]
+
+    pages = wikipedia.find_pages(connection, [bach, "Category:German composers", "Category:Music"])
+    person, composers, music = pages.values()
+    assert (composers.head, composers.depth) == ("composer", 2)
+    graph = wikipedia.graph_above(connection, [person.id])
+    assert wikipedia.distances(graph, person.id)[music.id] == 1
+    assert music.id not in wikipedia.distances(graph, person.id, taxonomy=True)
+    assert len(wikipedia.children(connection, [composers.id])[composers.id]) == 2
+    assert meanings(connection, "the German composer") == ["German composers"]
+
+
+def test_anchors_weigh_a_name_through_redirects(built):
+    connection = built(
+        [
+            ("redirect", "JS Bach", "J. S. Bach"),
+            ("redirect", "J. S. Bach", "Johann Sebastian Bach"),
+            ("anchor", "Bach", "JS Bach", 30),
+            ("anchor", "Bach", "Richard Bach", 10),
+            ("anchor", "Bach", "Bach (disambiguation)", 500),
+            ("disambiguation", "Bach (disambiguation)", "Bach (crater)"),
+            ("redirect", "Here", "There"),
+            ("redirect", "There", "Here"),
+        ]
+    )
+    found = wikipedia.meanings(connection, ["BACH"])["BACH"]
+    assert [m.title for m in found] == ["Johann Sebastian Bach", "Richard Bach", "Bach (crater)"]
+    assert found[0].prior == pytest.approx(3 * found[1].prior, rel=0.01)
+    assert 0.95 < sum(meaning.prior for meaning in found) <= 1
+    assert found[2].kinds == AliasKind.TITLE | AliasKind.DISAMBIGUATION
+    assert wikipedia.names_of(connection, [found[0].page])[found[0].page][0].name == "bach"
+    assert not meanings(connection, "Here")
+
+
+def test_names_from_plain_text_find_their_likeliest_article(built):
+    titles = ["Paris", "Paris Hilton", "Otto Bach", "Johann Bach", "United States", "Us", "France"]
+    connection = built(
+        [
+            *(("title", title, title) for title in titles),
+            ("short_name", "Paris", "Paris Hilton", 30),
+            ("short_name", "Bach", "Otto Bach", 10),
+            ("short_name", "Bach", "Johann Bach", 8),
+            ("also_known_as", "United States of America", "United States"),
+            ("acronym", "USA", "United States of America"),
+            ("acronym", "US", "United States", 20),
+            ("acronym", "IT", "Information Technology"),
+            ("acronym", "IT", "Information technology"),
+            ("demonym", "French", "France", 200),
+            ("demonym", "French", "Monaco", 20),
+        ],
+        "We heard Johann Bach. " * 9,
+    )
+    assert meanings(connection, "Paris") == ["Paris", "Paris Hilton"]
+    assert meanings(connection, "Bach") == ["Johann Bach", "Otto Bach"]
+    assert meanings(connection, "the U.S.") == ["United States", "Us"]
+    assert meanings(connection, "U.S.A.") == ["United States"]
+    assert meanings(connection, "IT") == ["Information technology"]
+    assert meanings(connection, "French") == ["France"]
+
+
+def test_thin_evidence_gives_a_low_prior(built):
+    connection = built([("anchor", "the U.S.", "Trade"), ("title", *["The Poet (essay)"] * 2)])
+    found = wikipedia.meanings(connection, ["US", "poet", "trade"])
+    assert max(found["US"][0].prior, found["poet"][0].prior) < 0.5 < found["trade"][0].prior
+
+
+def test_a_small_knowledge_base_keeps_what_its_corpus_names(built):
+    text = "We heard Johann Sebastian Bach. We heard Clara Schumann. " * 2
+    connection = built(LINKS, text, thresholds=Thresholds(min_name_count=2))
+    kept = {title for link in labels(connection) for title in link}
+    assert kept == {
+        *("Johann Sebastian Bach", "Clara Schumann"),
+        *("German composers", "Composers", "Musicians", "Music"),
+    }
+    assert not meanings(connection, "Gray fox")
+
+
+@pytest.mark.slow
+def test_beam_workers_give_the_same_labels(built, monkeypatch, tmp_path):
+    monkeypatch.setattr(job, "CATEGORIES_PER_TASK", 8)
+    runner = Runner(RunnerOptions(workers=2), str(tmp_path), Progress())
+    assert labels(built(LINKS, run_beam=runner.run_beam)) == SUBCATEGORIES | MEMBERS
+    assert not list(tmp_path.rglob("taxonomy-*"))
+
+
+def test_a_runner_that_does_nothing_is_found_out(built, monkeypatch):
+    monkeypatch.setattr(job, "CATEGORIES_PER_TASK", 8)
+    with pytest.raises(JobError, match="unlabelled"):
+        built(LINKS, run_beam=lambda graph: None)
