@@ -13,13 +13,13 @@ from extractors.registry import EXTRACTORS
 from kb.databases.sqlite import SqliteStore
 from kb.store import locate
 from kb.write.gates import Gates
+from pipelines.config.resources import Resources
 from pipelines.config.settings import setting
 from pipelines.config.thresholds import Thresholds
 from pipelines.execution import files
 from pipelines.execution.cache import key_of
 from pipelines.execution.runner import RunnerOptions
 from pipelines.readers import ReadOptions
-from pipelines.scoring.assembly import Resources
 
 _SOURCE_NAME = r"\w[\w.-]{0,59}"
 _RESERVED_NAMES = ("wordnet", "corrections")
