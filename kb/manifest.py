@@ -10,7 +10,7 @@ from kb.schema import FORMAT_VERSION
 
 
 @dataclass(frozen=True, kw_only=True)
-class Source:
+class SourceInfo:
     """One declared source. A size that does not apply to it is None."""
 
     name: str
@@ -23,11 +23,14 @@ class Source:
     links: int | None = None
 
 
+Source = SourceInfo
+
+
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
     """The builder gives the first four fields, and publishing fills in the rest."""
 
-    sources: Sequence[Source] = ()
+    sources: Sequence[SourceInfo] = ()
     # Plain JSON values and no secrets. The entry "thresholds" is part of the digest.
     settings: Mapping[str, Any] = field(default_factory=dict)
     # Of everything that went in, so that a builder can tell when there is nothing to do.
@@ -62,7 +65,9 @@ class Manifest:
     def from_json(cls, text: str) -> "Manifest":
         """Fields added by a later release of the same format are ignored."""
         given = _known_fields(cls, json.loads(text))
-        sources = tuple(Source(**_known_fields(Source, s)) for s in given.pop("sources", ()))
+        sources = tuple(
+            SourceInfo(**_known_fields(SourceInfo, s)) for s in given.pop("sources", ())
+        )
         return cls(sources=sources, **given)
 
 

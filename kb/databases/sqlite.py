@@ -64,6 +64,14 @@ def check_file(path: Path, label: str) -> None:
     refuse_newer_format(int.from_bytes(header[60:64]), label)
 
 
+def is_knowledge_base_file(path: Path) -> bool:
+    try:
+        check_file(path, str(path))
+    except InputError:
+        return False
+    return True
+
+
 class SqliteStore(Store):
     def __init__(self, path: Path, label: str) -> None:
         self.path = path.absolute()

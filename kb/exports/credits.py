@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from kb.manifest import Manifest, Source
+from kb.manifest import Manifest, SourceInfo
 from kb.safe_text import plain
 
 CREDITS_FILE = "CREDITS.md"
@@ -23,7 +23,7 @@ def credits(manifest: Manifest, format: str) -> str:
     )
 
 
-def _entry(source: Source) -> str:
+def _entry(source: SourceInfo) -> str:
     sizes = {"documents": source.documents, "words": source.words, "links": source.links}
     details = [
         source.credit,
