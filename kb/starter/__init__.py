@@ -13,9 +13,8 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from extractors.base.errors import InputError, LockedError
-from kb.databases.sqlite import SqliteStore
+from kb.databases.sqlite import SqliteStore, check_file
 from kb.schema import FORMAT_VERSION
-from kb.store import is_knowledge_base_file
 
 PACKED = Path(__file__).with_name("starter.zip")
 
@@ -43,7 +42,10 @@ def unpacked_starter(packed: Path = PACKED) -> Path:
         tempfile.TemporaryFile(dir=path.parent).close()
     except OSError:  # a read-only home, as in many containers
         path = _folder_for_this_process() / path.name
-    if path.is_file() and not is_knowledge_base_file(path):  # too damaged to be replaced
+    try:
+        if path.is_file():
+            check_file(path, str(path))
+    except InputError:  # too damaged to be replaced
         path.unlink(missing_ok=True)
     while not _is_usable(path):
         try:

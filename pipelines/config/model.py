@@ -1,4 +1,4 @@
-"""Everything that a build is told. `config_file` reads and writes it as TOML."""
+"""Everything that a build is told. `loading` reads and writes it as TOML."""
 
 import os
 import re
@@ -14,12 +14,12 @@ from kb.databases.sqlite import SqliteStore
 from kb.store import locate
 from kb.write.gates import Gates
 from pipelines.config.resources import Resources
-from pipelines.config.settings import setting
 from pipelines.config.thresholds import Thresholds
 from pipelines.execution import files
 from pipelines.execution.cache import key_of
-from pipelines.execution.runner import RunnerOptions
+from pipelines.execution.runner_options import RunnerOptions
 from pipelines.readers import ReadOptions
+from pipelines.settings import setting
 
 _SOURCE_NAME = r"\w[\w.-]{0,59}"
 _RESERVED_NAMES = ("wordnet", "corrections")

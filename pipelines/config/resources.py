@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pipelines.config.settings import setting
+from pipelines.settings import setting
 
 
 @dataclass(frozen=True)

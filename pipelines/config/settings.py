@@ -1,9 +1,5 @@
-"""A setting is a dataclass field that carries what `corefkb init` says of it."""
+"""The former home of `setting`, which scoring/assembly.py still imports."""
 
-from dataclasses import field
-from typing import Any
+from pipelines.settings import setting
 
-
-def setting(default: Any, explanation: str, example: Any = None, *, path: bool = False) -> Any:
-    """`example` stands in for an empty default. A `path` is relative to the configuration file."""
-    return field(default=default, metadata={"help": explanation, "example": example, "path": path})
+__all__ = ["setting"]

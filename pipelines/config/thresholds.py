@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from extractors.base.errors import InputError
-from pipelines.config.settings import setting
+from pipelines.settings import setting
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Hands a graph to a Beam runner, quietly, and turns its failures into ours."""
 
+import argparse
 import logging
 import sys
 from collections.abc import Callable, Sequence
@@ -8,14 +9,14 @@ from difflib import get_close_matches
 from typing import Any
 
 import apache_beam as beam
-from apache_beam.options.pipeline_options import PipelineOptions, _BeamArgumentParser
+from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.runners.runner import PipelineRunner, create_runner
 
 from extractors.base.errors import CorefkbError, InputError, JobError
+from pipelines.execution.beam_internals import LocalWorkers, flags_of, loopback_only
 from pipelines.execution.job_servers import JobServer
-from pipelines.execution.local_workers import LocalWorkers, loopback_only
-from pipelines.execution.runner import RunnerOptions, is_full_disk
+from pipelines.execution.runner_options import RunnerOptions, is_full_disk
 
 _DASK_PARTITIONS = 64  # for a graph whose number of tasks is not known
 
@@ -32,16 +33,17 @@ def _call(task: Any, step: Callable[[Any], None]) -> None:
     step(task)
 
 
-def _parser() -> Any:
-    parser = _BeamArgumentParser(allow_abbrev=False, exit_on_error=False)
-    for group in {group.__name__: group for group in PipelineOptions.__subclasses__()}.values():
-        group._add_argparse_args(parser)
-    return parser
+def _parser() -> argparse.ArgumentParser:
+    """Beam's parser of all its options, made to raise where it would exit."""
+    parsers: list[argparse.ArgumentParser] = []
+    PipelineOptions([]).get_all_options(add_extra_args_fn=parsers.append)
+    parsers[0].exit_on_error = False
+    return parsers[0]
 
 
 def separate_options(arguments: Sequence[str], ours: Sequence[str]) -> tuple[list[str], list[str]]:
     """The inputs, and Beam's options with their values. `ours` are the command's own flags."""
-    beams = _parser()._option_string_actions
+    beams = flags_of(_parser())
     inputs: list[str] = []
     options: list[str] = []
     wants_value = False
@@ -51,7 +53,7 @@ def separate_options(arguments: Sequence[str], ours: Sequence[str]) -> tuple[lis
         flag, has_value, _ = argument.partition("=")
         if is_flag and flag not in beams and (nearest := get_close_matches(flag, ours, 1, 0.8)):
             raise InputError(f"There is no option {flag}. Did you mean {nearest[0]}?")
-        wants_value = is_flag and not has_value and (flag not in beams or beams[flag].nargs != 0)
+        wants_value = is_flag and not has_value and beams.get(flag, True)
     return inputs, options
 
 
@@ -68,7 +70,7 @@ def check_options(options: RunnerOptions) -> list[str]:
         raise InputError(f"Beam refused an option: {error}") from None
     problems = []
     for flag in (argument.partition("=")[0] for argument in unknown if argument.startswith("-")):
-        nearest = get_close_matches(flag, parser._option_string_actions, n=1, cutoff=0.8)
+        nearest = get_close_matches(flag, flags_of(parser), n=1, cutoff=0.8)
         hint = f" Did you mean {nearest[0]}?" if nearest else ""
         problems.append(f"{flag} is an option of neither corefkb build nor Beam.{hint}")
     if problems and options.is_local:
@@ -124,9 +126,9 @@ def run_graph(
         except CorefkbError:
             raise
         except Exception as error:
-            if workers and workers.death:
+            if workers and workers.failure:
                 raise JobError(
-                    f"{workers.death} If memory ran out, use fewer --workers. "
+                    f"{workers.failure} If memory ran out, use fewer --workers. "
                     "The next run carries on from here."
                 ) from None
             if is_full_disk(error):

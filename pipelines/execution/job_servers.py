@@ -17,22 +17,22 @@ class JobServer:
         self._service: Any = None
 
     def serve(self, runner: Any) -> None:
-        from apache_beam.runners.portability.job_server import StopOnExitJobServer
+        from pipelines.execution.beam_internals import bare_job_server
 
         if not (make_server := getattr(runner, "default_job_server", None)):
             return
 
         def share(options: Any) -> Any:
             server = make_server(options)  # starts nothing, but completes the job's options
-            if not isinstance(server, StopOnExitJobServer):
+            if (bare := bare_job_server(server)) is None:
                 return server
-            self._server = self._server or server._job_server
+            self._server = self._server or bare
             return self
 
         runner.default_job_server = share
 
     def start(self) -> Any:
-        from pipelines.execution.local_workers import quiet_disconnections
+        from pipelines.execution.beam_internals import quiet_disconnections
 
         if self._service is None:
             # Workers that are threads of this process lose their server when it stops.

@@ -12,16 +12,16 @@ from pipelines.fetch.dumps import Dump, DumpFile
 from pipelines.fetch.mirror import Mirror
 
 # Told the file, the bytes so far, and the bytes in all if they are known.
-Progress = Callable[[DumpFile, int, int | None], None]
+OnProgress = Callable[[DumpFile, int, int | None], None]
 
 
 def download(
-    mirror: Mirror, dump: Dump, folder: Path, on_progress: Progress = lambda *_: None
+    mirror: Mirror, dump: Dump, folder: Path, on_progress: OnProgress = lambda *_: None
 ) -> list[Path]:
     """Fetch whatever `folder` lacks. A file gets its name only once its checksum is right."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        missing = [file for file in dump.files if not _is_sound(folder / file.name, file)]
+        missing = [file for file in dump.files if not _is_verified(folder / file.name, file)]
         _require_space(
             folder, sum((file.size or 0) - _size(_part(folder, file)) for file in missing)
         )
@@ -43,7 +43,7 @@ def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def _is_sound(path: Path, file: DumpFile) -> bool:
+def _is_verified(path: Path, file: DumpFile) -> bool:
     if not path.exists():
         return False
     with path.open("rb") as stream:
@@ -59,14 +59,14 @@ def _require_space(folder: Path, needed: int) -> None:
         )
 
 
-def _fetch(mirror: Mirror, file: DumpFile, folder: Path, on_progress: Progress) -> None:
+def _fetch(mirror: Mirror, file: DumpFile, folder: Path, on_progress: OnProgress) -> None:
     part = _part(folder, file)
     # The first try may have gone on from a part that was already wrong.
     for _ in range(2 if part.exists() else 1):
         mirror.retrying(
             file.path, lambda: _extend(mirror, file, part, on_progress), lambda: _size(part)
         )
-        if _is_sound(part, file):
+        if _is_verified(part, file):
             part.replace(folder / file.name)
             return
         part.unlink(missing_ok=True)
@@ -76,7 +76,7 @@ def _fetch(mirror: Mirror, file: DumpFile, folder: Path, on_progress: Progress) 
     )
 
 
-def _extend(mirror: Mirror, file: DumpFile, part: Path, on_progress: Progress) -> None:
+def _extend(mirror: Mirror, file: DumpFile, part: Path, on_progress: OnProgress) -> None:
     done = _size(part)
     headers = {"Range": f"bytes={done}-"} if done else {}
     with mirror.client.stream("GET", file.path, headers=headers) as response:

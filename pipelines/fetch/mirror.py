@@ -7,21 +7,21 @@ from typing import TypeVar
 import httpx
 
 from extractors.base.errors import UnavailableError
-from pipelines.fetch import manners
+from pipelines.fetch import politeness
 
 Result = TypeVar("Result")
 
 
 class Mirror:
     def __init__(self, url: str, contact: str | None = None, retry_wait: float = 1.0) -> None:
-        base = manners.checked_url(url, "--mirror")
-        self.address = manners.without_password(base).rstrip("/")
+        base = politeness.checked_url(url, "--mirror")
+        self.address = politeness.without_password(base).rstrip("/")
         self._retry_wait = retry_wait
         self.client = httpx.Client(
             base_url=base,
             # Offsets and checksums are of the stored bytes, so nothing may be compressed again.
-            headers={"User-Agent": manners.user_agent(contact), "Accept-Encoding": "identity"},
-            timeout=manners.TIMEOUT_SECONDS,
+            headers={"User-Agent": politeness.user_agent(contact), "Accept-Encoding": "identity"},
+            timeout=politeness.TIMEOUT_SECONDS,
             follow_redirects=True,
         )
 
@@ -38,10 +38,10 @@ class Mirror:
         return self.retrying(path, fetch)
 
     def retrying(
-        self, path: str, attempt: Callable[[], Result], headway: Callable[[], int] = int
+        self, path: str, attempt: Callable[[], Result], bytes_done: Callable[[], int] = int
     ) -> Result:
-        """Try until several attempts in a row have failed without raising `headway`."""
-        failures, furthest = 0, headway()
+        """Try until several attempts in a row have failed with no rise in `bytes_done`."""
+        failures, furthest = 0, bytes_done()
         while True:
             wait = None
             try:
@@ -51,12 +51,12 @@ class Mirror:
                 cause = f"HTTP status {status}"
                 if status != 429 and status < 500:
                     raise UnavailableError(f"{self.address}/{path} answers with {cause}.") from None
-                wait = manners.retry_after(error.response)
+                wait = politeness.retry_after(error.response)
             except httpx.RequestError as error:
                 cause = str(error) or type(error).__name__
-            failures = 1 if headway() > furthest else failures + 1
-            furthest = max(furthest, headway())
-            if failures > manners.RETRIES:
+            failures = 1 if bytes_done() > furthest else failures + 1
+            furthest = max(furthest, bytes_done())
+            if failures > politeness.RETRIES:
                 raise UnavailableError(
                     f"{self.address}/{path} cannot be fetched ({cause}). "
                     "Run the same command later to resume, or try another --mirror."

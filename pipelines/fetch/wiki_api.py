@@ -2,7 +2,8 @@
 
 The library supplies the session, the User-Agent and the retries. Its page objects are not used:
 they cost several requests a page, list a huge category all at once, stop at 500 categories, and
-report the API's errors as `KeyError`.
+report the API's errors as `KeyError`. So this module, alone, uses the library's private methods,
+and pyproject.toml pins its version.
 """
 
 import math
@@ -14,11 +15,11 @@ import httpx
 import wikipediaapi
 
 from extractors.base.errors import InputError, UnavailableError
-from pipelines.fetch import manners
+from pipelines.fetch import politeness
 
 # Wikimedia's limit for a client that names its operator.
 WIKIMEDIA_REQUESTS_A_MINUTE = 200
-_PASSING_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error")
+_TRANSIENT_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error")
 
 Reply = dict[str, Any]
 
@@ -27,8 +28,8 @@ class WikiApi(wikipediaapi.Wikipedia):
     def __init__(
         self, url: str, contact: str, requests_a_minute: float, retry_wait: float = 1.0
     ) -> None:
-        self._url = manners.checked_url(url, "--api-url")
-        self.address = manners.without_password(self._url)
+        self._url = politeness.checked_url(url, "--api-url")
+        self.address = politeness.without_password(self._url)
         if not requests_a_minute > 0:
             raise InputError("--rate must be above 0.")
         is_wikimedia = f".{self._url.host}".endswith((".wikipedia.org", ".wikimedia.org"))
@@ -41,10 +42,10 @@ class WikiApi(wikipediaapi.Wikipedia):
         self._next_request = 0.0
         self.requests = 0
         super().__init__(
-            user_agent=manners.user_agent(contact),
-            max_retries=manners.RETRIES,
+            user_agent=politeness.user_agent(contact),
+            max_retries=politeness.RETRIES,
             retry_wait=retry_wait,
-            timeout=manners.TIMEOUT_SECONDS,
+            timeout=politeness.TIMEOUT_SECONDS,
             follow_redirects=True,
             auth=(self._url.username, self._url.password) if self._url.username else None,
             transport=None,  # The library's own would ignore HTTPS_PROXY.
@@ -109,7 +110,7 @@ class WikiApi(wikipediaapi.Wikipedia):
         reply = super()._process_response(r, url)
         error = reply.get("error") if isinstance(reply, dict) else None
         if isinstance(error, dict):
-            if str(error.get("code")).startswith(_PASSING_ERRORS):
+            if str(error.get("code")).startswith(_TRANSIENT_ERRORS):
                 raise _pause(r, url)
             raise InputError(f"{self.address} refuses: {error.get('info')} ({error.get('code')})")
         if not isinstance(reply, dict) or not isinstance(reply.get("query"), dict):
@@ -118,7 +119,7 @@ class WikiApi(wikipediaapi.Wikipedia):
 
 
 def _pause(response: httpx.Response, url: str) -> Exception:
-    wait = manners.retry_after(response)
+    wait = politeness.retry_after(response)
     pause = wikipediaapi.WikiRateLimitError(url, None if wait is None else math.ceil(wait))
     pause.status_code = 503 if response.status_code == 200 else response.status_code
     return pause

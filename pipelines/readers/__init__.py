@@ -14,8 +14,10 @@ from pipelines.readers.inputs import Input, find_inputs
 from pipelines.readers.options import ReadOptions
 from pipelines.readers.reading import FORMATS, clean, read_records
 from pipelines.readers.records import Record
-from pipelines.readers.tables import Row, read_table
+from pipelines.readers.tables import TableRow, read_table
 from pipelines.readers.tally import Tally
+
+Row = TableRow  # its former name, which sources/corrections.py still imports
 
 __all__ = [
     "FORMATS",
@@ -23,7 +25,7 @@ __all__ = [
     "Input",
     "ReadOptions",
     "Record",
-    "Row",
+    "TableRow",
     "Tally",
     "WikiPage",
     "clean",

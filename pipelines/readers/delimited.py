@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from extractors.base.errors import InputError
+from pipelines.readers.input_file import InputFile
 from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions
 from pipelines.readers.records import Fields, Record, no_text_column, text_column
-from pipelines.readers.source import Source
 from pipelines.readers.tables import split_line
 from pipelines.readers.tally import Tally
 
@@ -30,11 +30,11 @@ class Header:
 
 
 def find_header(
-    source: Source, options: ReadOptions, accepts: Callable[[list[str]], object]
+    file: InputFile, options: ReadOptions, accepts: Callable[[list[str]], object]
 ) -> Header | None:
     """The first acceptable row, below any titles. One of several cells beats one of a single."""
-    lines = source.head.split("\n", _MAX_TITLE_LINES)[:_MAX_TITLE_LINES]
-    if not (source.suffix in _SUFFIXES or options.format or options.text_column):
+    lines = file.head.split("\n", _MAX_TITLE_LINES)[:_MAX_TITLE_LINES]
+    if not (file.suffix in _SUFFIXES or options.format or options.text_column):
         # Most files are prose, and there can be 100,000 of them, so rule lines out cheaply.
         lines = ["" if _LONG_CELL.search(line) else line for line in lines]
     headers = [
@@ -55,37 +55,37 @@ def trimmed(cells: list[str]) -> list[str]:
     return cells
 
 
-def recognises(source: Source, options: ReadOptions) -> bool:
-    header = _text_header(source, options)
+def recognises(file: InputFile, options: ReadOptions) -> bool:
+    header = _text_header(file, options)
     if header is None:
         return False
-    if source.suffix in _SUFFIXES or options.text_column:
+    if file.suffix in _SUFFIXES or options.text_column:
         return True
     if len(header.names) == 1:  # "Contents" or "Abstract" may well head a plain text.
-        return header.line == 1 and header.names[0].lower() == "text" and source.suffix != "txt"
-    return all(map(_COLUMN_NAME.fullmatch, header.names)) and _rows_agree(source, header)
+        return header.line == 1 and header.names[0].lower() == "text" and file.suffix != "txt"
+    return all(map(_COLUMN_NAME.fullmatch, header.names)) and _rows_agree(file, header)
 
 
-def is_some_table(source: Source, options: ReadOptions) -> bool:
+def is_some_table(file: InputFile, options: ReadOptions) -> bool:
     """Whether reading the file as prose would be a mistake, though it has no known column."""
-    if source.suffix in _SUFFIXES:
-        return bool(source.head.strip())
-    header = _any_header(source, options)
-    return header is not None and header.line == 1 and _rows_agree(source, header)
+    if file.suffix in _SUFFIXES:
+        return bool(file.head.strip())
+    header = _any_header(file, options)
+    return header is not None and header.line == 1 and _rows_agree(file, header)
 
 
-def _text_header(source: Source, options: ReadOptions) -> Header | None:
-    return find_header(source, options, lambda names: text_column(names, options))
+def _text_header(file: InputFile, options: ReadOptions) -> Header | None:
+    return find_header(file, options, lambda names: text_column(names, options))
 
 
-def _any_header(source: Source, options: ReadOptions) -> Header | None:
+def _any_header(file: InputFile, options: ReadOptions) -> Header | None:
     return find_header(
-        source, options, lambda names: len(names) > 1 and all(map(_IDENTIFIER.fullmatch, names))
+        file, options, lambda names: len(names) > 1 and all(map(_IDENTIFIER.fullmatch, names))
     )
 
 
-def _rows_agree(source: Source, header: Header) -> bool:
-    first, *lines = [f"{line}\n" for line in source.head.split("\n")[header.line - 1 :]]
+def _rows_agree(file: InputFile, header: Header) -> bool:
+    first, *lines = [f"{line}\n" for line in file.head.split("\n")[header.line - 1 :]]
     # A title such as "Provo, Utah" may head paragraphs that happen to have one comma each.
     is_known = text_column(header.names, ReadOptions()) and lines[:1] != ["\n"]
     if _WRITTEN_TITLE.search(first) and not is_known:
@@ -95,18 +95,18 @@ def _rows_agree(source: Source, header: Header) -> bool:
     return 2 * sum(fits) >= len(fits) > 0
 
 
-def read(source: Source, options: ReadOptions, tally: Tally) -> Iterator[Record]:
-    header = _text_header(source, options)
+def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
+    header = _text_header(file, options)
     if header is None:
-        first = source.head.strip().partition("\n")[0]
-        guess = _any_header(source, options)
+        first = file.head.strip().partition("\n")[0]
+        guess = _any_header(file, options)
         names = guess.names if guess else split_line(first, max(_DELIMITERS, key=first.count))
-        raise no_text_column(source, names, options)
-    fields = Fields(source, header.names, options)
+        raise no_text_column(file, names, options)
+    fields = Fields(file, header.names, options)
     width, needed = len(header.names), header.names.index(fields.text or "") + 1
-    lines = islice(source.lines(tally), header.line, None)
+    lines = islice(file.lines(tally), header.line, None)
     number = 0
-    for line, row in _rows(lines, header, source):
+    for line, row in _rows(lines, header, file):
         cells = trimmed(row)
         if not cells or cells == header.names:
             continue
@@ -114,14 +114,14 @@ def read(source: Source, options: ReadOptions, tally: Tally) -> Iterator[Record]
         if width == 1:
             cells = [header.delimiter.join(cells)]
         if len(cells) > width or len(row) < needed:
-            tally.reject("not as many cells as the header", source.place(line))
+            tally.reject("not as many cells as the header", file.place(line))
         else:
             named = dict(reversed(list(zip(header.names, cells, strict=False))))
-            yield from fields.documents(named, number, tally, source.place(line))
+            yield from fields.documents(named, number, tally, file.place(line))
 
 
 def _rows(
-    lines: Iterator[str], header: Header, source: Source | None
+    lines: Iterator[str], header: Header, file: InputFile | None
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row with its line. A stray quote does not swallow the rows after it."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
@@ -149,9 +149,9 @@ def _rows(
             return
         except csv.Error as error:
             unfinished = "end of data" in str(error) and not taken[-1].endswith("\n")
-            if source and unfinished and header.delimiter != "\t":
+            if file and unfinished and header.delimiter != "\t":
                 raise InputError(
-                    f"{source.name} is truncated: a quote in the row at line {number} is never "
+                    f"{file.name} is truncated: a quote in the row at line {number} is never "
                     "closed. Copy the file again, or close the quote."
                 ) from None
         if len(taken) > 1:  # The last line may start a sound row of several lines.

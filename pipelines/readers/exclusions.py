@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from fnmatch import fnmatchcase
 
 from extractors.base.errors import InputError
-from pipelines.readers.source import STANDARD_INPUT, NotTextError, display_name
+from pipelines.readers.input_file import STANDARD_INPUT, NotTextError, display_name
 
 # Excluding every file with one of these would lose good inputs.
 _READ_SUFFIXES = (

@@ -14,7 +14,7 @@ from extractors.base.errors import InputError, UnavailableError
 from pipelines.execution.files import is_local
 from pipelines.readers import sql_dumps
 from pipelines.readers.exclusions import Exclusions
-from pipelines.readers.source import STANDARD_INPUT, display_name, open_source
+from pipelines.readers.input_file import STANDARD_INPUT, display_name, open_file
 
 # Left out of folders and globs, though read when named: what tools leave beside the data.
 _CLUTTER = re.compile(
@@ -156,17 +156,17 @@ def _is_clutter(path: str) -> bool:
     return bool(_CLUTTER.fullmatch(os.path.basename(path)))
 
 
-def _with_sql_dumps_grouped(files: Iterable[Input]) -> list[Input]:
+def _with_sql_dumps_grouped(found: Iterable[Input]) -> list[Input]:
     inputs = []
     dumps_by_wiki = defaultdict(list)
-    for file in files:
+    for input in found:
         # Only likely names are opened: a look into each of 100,000 files would take minutes.
-        if file.size and _MAY_BE_SQL.search(os.path.basename(file.paths[0])):
-            with open_source(file.paths[0]) as source:
-                if sql_dumps.is_sql_dump(source):
-                    dumps_by_wiki[sql_dumps.wiki_of(source)].append(file)
+        if input.size and _MAY_BE_SQL.search(os.path.basename(input.paths[0])):
+            with open_file(input.paths[0]) as file:
+                if sql_dumps.is_sql_dump(file):
+                    dumps_by_wiki[sql_dumps.wiki_of(file)].append(input)
                     continue
-        inputs.append(file)
+        inputs.append(input)
     return inputs + [
         Input(
             tuple(sorted(dump.paths[0] for dump in dumps)),

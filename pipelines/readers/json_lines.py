@@ -8,9 +8,9 @@ from typing import Any, get_args
 from extractors.base.documents import Link, LinkKind
 from extractors.base.errors import InputError
 from extractors.text.prose import one_line
+from pipelines.readers.input_file import TOO_LARGE, InputFile
 from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions
 from pipelines.readers.records import MAX_TITLE_CHARACTERS, Fields, Record, no_text_column
-from pipelines.readers.source import TOO_LARGE, Source
 from pipelines.readers.tally import Tally
 
 _OBJECT_LINE = re.compile(r'[ \t]*\{[ \t]*"')
@@ -21,22 +21,22 @@ _LINK_KINDS = get_args(LinkKind)
 _CHUNK_CHARACTERS = 1 << 20
 
 
-def recognises(source: Source, options: ReadOptions) -> bool:
-    if _SPREAD_OVER_LINES.match(source.head):
+def recognises(file: InputFile, options: ReadOptions) -> bool:
+    if _SPREAD_OVER_LINES.match(file.head):
         return True
     # The first lines may be the malformed ones.
-    lines = [line for line in source.head.split("\n", 40)[:40] if line.strip()]
+    lines = [line for line in file.head.split("\n", 40)[:40] if line.strip()]
     objects = [bool(_OBJECT_LINE.match(line)) for line in lines]
     return any(objects) and (objects[0] or 2 * sum(objects) >= len(objects))
 
 
-def read(source: Source, options: ReadOptions, tally: Tally) -> Iterator[Record]:
-    values = _spread(source) if _SPREAD_OVER_LINES.match(source.head) else _lines(source, tally)
+def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
+    values = _spread(file) if _SPREAD_OVER_LINES.match(file.head) else _lines(file, tally)
     names: tuple[str, ...] = ()
-    fields = Fields(source, names, options)
+    fields = Fields(file, names, options)
     usable = False
     for number, (line, value) in enumerate(values, 1):
-        place = source.place(line)
+        place = file.place(line)
         if not isinstance(value, dict):
             tally.reject("not a JSON object", place)
         elif value.keys() == {"kind", "origin", "target"}:
@@ -45,13 +45,13 @@ def read(source: Source, options: ReadOptions, tally: Tally) -> Iterator[Record]
         else:
             if tuple(value) != names:
                 names = tuple(value)
-                fields = Fields(source, names, options)
+                fields = Fields(file, names, options)
             usable |= fields.text is not None
             yield from fields.documents(value, number, tally, place)
             if not usable and number > 1000:
                 break
     if names and not usable:
-        raise no_text_column(source, names, options)
+        raise no_text_column(file, names, options)
 
 
 def _link(value: dict[str, Any], tally: Tally, place: str) -> Iterator[Link]:
@@ -67,8 +67,8 @@ def _link(value: dict[str, Any], tally: Tally, place: str) -> Iterator[Link]:
     tally.reject("not a valid link", place)
 
 
-def _lines(source: Source, tally: Tally) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(source.lines(tally), 1):
+def _lines(file: InputFile, tally: Tally) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(file.lines(tally), 1):
         # Files joined with `cat` have a byte-order mark at the start of each.
         if not (record := line.strip("\ufeff\x1a \t\n,")):
             continue
@@ -77,10 +77,10 @@ def _lines(source: Source, tally: Tally) -> Iterator[tuple[int, Any]]:
         except (ValueError, RecursionError):
             if not line.endswith("\n") and _is_cut_short(record):
                 raise InputError(
-                    f"{source.name} is truncated: it ends inside the record at line {number}. "
+                    f"{file.name} is truncated: it ends inside the record at line {number}. "
                     "Copy it again, or delete that line."
                 ) from None
-            tally.reject("not valid JSON", source.place(number))
+            tally.reject("not valid JSON", file.place(number))
         else:
             yield number, value
 
@@ -89,9 +89,9 @@ def _is_cut_short(record: str) -> bool:
     return bool(_OBJECT_LINE.match(record)) and not record.endswith("}")
 
 
-def _spread(source: Source) -> Iterator[tuple[int, Any]]:
+def _spread(file: InputFile) -> Iterator[tuple[int, Any]]:
     """Objects that span lines. After a fault there is no telling where the next one starts."""
-    stream = source.text()
+    stream = file.text()
     buffer, position, line, last = "", 0, 1, ""
     while True:
         gap = _BETWEEN_OBJECTS.match(buffer, position)
@@ -102,12 +102,12 @@ def _spread(source: Source) -> Iterator[tuple[int, Any]]:
         except (ValueError, RecursionError):
             buffer, position = buffer[position:], 0
             if len(buffer) > MAX_RECORD_CHARACTERS:
-                raise InputError(f"{source.place(line)}: not valid JSON, or {TOO_LARGE}.") from None
+                raise InputError(f"{file.place(line)}: not valid JSON, or {TOO_LARGE}.") from None
             if more := stream.read(max(_CHUNK_CHARACTERS, len(buffer))):
                 buffer += more
-            elif buffer or (source.head.lstrip().startswith("[") and last != "]"):
+            elif buffer or (file.head.lstrip().startswith("[") and last != "]"):
                 raise InputError(
-                    f"{source.place(line)}: the JSON is truncated or not valid from here on. "
+                    f"{file.place(line)}: the JSON is truncated or not valid from here on. "
                     "Repair it, or write one object a line so that bad ones can be skipped."
                 ) from None
             else:

@@ -3,10 +3,10 @@
 import re
 
 from extractors.base.errors import InputError
+from pipelines.readers.input_file import InputFile
 from pipelines.readers.options import ReadOptions
-from pipelines.readers.source import Source
 
-_PROJECTS = "wiki(?:books|news|quote|source|versity|voyage)?|wiktionary"
+_PROJECTS = "wiki(?:books|news|quote|file|versity|voyage)?|wiktionary"
 # Wikimedia's names are a language code and a project. A company's "mywiki" looks the same,
 # so a name counts only when the dump's date follows it.
 _DUMP_NAME = re.compile(rf"([a-z]{{2,3}}(?:_[a-z]+)*)(?:{_PROJECTS})-(?:\d{{4}}|latest)")
@@ -24,11 +24,11 @@ def require_english(name: str, language: str | None, allow_others: bool) -> None
         )
 
 
-def require_english_address(source: Source, url: str, options: ReadOptions) -> None:
+def require_english_address(file: InputFile, url: str, options: ReadOptions) -> None:
     found = _ADDRESS.search(url)
-    require_english(source.name, found[1] if found else None, options.allow_other_languages)
+    require_english(file.name, found[1] if found else None, options.allow_other_languages)
 
 
-def require_english_dump_name(source: Source, options: ReadOptions) -> None:
-    found = _DUMP_NAME.match(source.file_name)
-    require_english(source.name, found[1] if found else None, options.allow_other_languages)
+def require_english_dump_name(file: InputFile, options: ReadOptions) -> None:
+    found = _DUMP_NAME.match(file.file_name)
+    require_english(file.name, found[1] if found else None, options.allow_other_languages)

@@ -8,10 +8,10 @@ from markdown_it import MarkdownIt
 
 from extractors.base.documents import Document
 from extractors.text.prose import one_line, tidy
+from pipelines.readers.input_file import InputFile
 from pipelines.readers.options import ReadOptions
 from pipelines.readers.plain_text import pieces, title_of
 from pipelines.readers.records import MAX_TITLE_CHARACTERS, NO_TEXT, Record, part_id
-from pipelines.readers.source import Source
 from pipelines.readers.tally import Tally
 
 _FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w -]*:.*\n)(?:.*\n){0,100}?---\n")
@@ -19,14 +19,14 @@ _FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w -]*:.*\n)(?:.*\n){0,100}?---\n")
 _LONGEST_PARAGRAPH = 10_000
 
 
-def recognises(source: Source, options: ReadOptions) -> bool:
-    return source.suffix in ("md", "markdown")
+def recognises(file: InputFile, options: ReadOptions) -> bool:
+    return file.suffix in ("md", "markdown")
 
 
-def read(source: Source, options: ReadOptions, tally: Tally) -> Iterator[Record]:
+def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
     """The title is the heading that opens the file, or else the file's name."""
-    title, part = title_of(source), 0
-    for number, piece in enumerate(pieces(source)):
+    title, part = title_of(file), 0
+    for number, piece in enumerate(pieces(file)):
         blocks = list(_blocks(piece if number else _FRONT_MATTER.sub("", piece)))
         if not number and blocks and blocks[0][0] == "h1":
             title = one_line(_words(blocks[0][1])[:MAX_TITLE_CHARACTERS]) or title
@@ -34,9 +34,9 @@ def read(source: Source, options: ReadOptions, tally: Tally) -> Iterator[Record]
         if text := tidy(prose, may_be_wrapped=False):
             part += 1
             encyclopedic = options.encyclopedic and part == 1
-            yield Document(part_id(source.file_name, part), title, text, encyclopedic)
+            yield Document(part_id(file.file_name, part), title, text, encyclopedic)
     if not part:
-        tally.skip(NO_TEXT, source.name)
+        tally.skip(NO_TEXT, file.name)
 
 
 @cache

@@ -15,10 +15,10 @@ from extractors.base.documents import Link
 from extractors.base.errors import InputError
 from extractors.text.wikitext.page import ARTICLE_NAMESPACE, CATEGORY_NAMESPACE
 from extractors.text.wikitext.titles import canonical_title
+from pipelines.readers.input_file import InputFile, display_name, open_file
 from pipelines.readers.languages import require_english_dump_name
 from pipelines.readers.options import ReadOptions
 from pipelines.readers.records import Record
-from pipelines.readers.source import Source, display_name, open_source
 from pipelines.readers.sql_dumps import columns_of, is_sql_dump, row_batches, string
 from pipelines.readers.tally import Tally
 
@@ -82,24 +82,24 @@ class _Wiki:
 
     def rows(self, table: str, *wanted: str) -> Iterator[list[tuple[bytes, ...]]]:
         if table in self.paths:
-            with open_source(self.paths[table], self.options.encoding) as source:
-                yield from row_batches(source, wanted, _NUMBERS, self.tally)
+            with open_file(self.paths[table], self.options.encoding) as file:
+                yield from row_batches(file, wanted, _NUMBERS, self.tally)
 
     def skip(self, reason: str, table: str, count: int) -> None:
         if count:
             self.tally.skip(reason, display_name(self.paths[table]), count)
 
 
-def recognises(source: Source, options: ReadOptions) -> bool:
-    return is_sql_dump(source)
+def recognises(file: InputFile, options: ReadOptions) -> bool:
+    return is_sql_dump(file)
 
 
-def read(source: Source, options: ReadOptions, tally: Tally) -> Iterator[Record]:
-    return read_together([source.path], options, tally)
+def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
+    return read_together([file.path], options, tally)
 
 
 def read_together(paths: Sequence[str], options: ReadOptions, tally: Tally) -> Iterator[Link]:
-    wiki = _survey(paths, options, tally)
+    wiki = _find_tables(paths, options, tally)
     pages = _Titles(
         (int(id), kind, _title(title))
         for rows in wiki.rows("page", "page_id", "page_namespace", "page_is_redirect", "page_title")
@@ -131,18 +131,18 @@ def read_together(paths: Sequence[str], options: ReadOptions, tally: Tally) -> I
         )
 
 
-def _survey(paths: Sequence[str], options: ReadOptions, tally: Tally) -> _Wiki:
+def _find_tables(paths: Sequence[str], options: ReadOptions, tally: Tally) -> _Wiki:
     """Find which table each file holds, and fail now if one that is needed is missing."""
     wiki = _Wiki({}, {}, options, tally)
     for path in paths:
-        with open_source(path, options.encoding) as source:
-            columns = columns_of(source)
+        with open_file(path, options.encoding) as file:
+            columns = columns_of(file)
             table = next((_TABLES[column] for column in columns if column in _TABLES), None)
             if table is None:
-                tally.skip("an SQL table that holds no category links", source.name)
+                tally.skip("an SQL table that holds no category links", file.name)
             elif table in wiki.paths:
                 raise InputError(
-                    f"{display_name(wiki.paths[table])} and {source.name} are both dumps of the "
+                    f"{display_name(wiki.paths[table])} and {file.name} are both dumps of the "
                     f"{table} table. Give one, or name each as WIKI-DATE-TABLE.sql."
                 )
             else:
@@ -158,8 +158,8 @@ def _survey(paths: Sequence[str], options: ReadOptions, tally: Tally) -> _Wiki:
                 f"Add {' and '.join(f'WIKI-DATE-{name}.sql.gz' for name in missing)} to the inputs."
             )
     for path in paths:
-        with open_source(path, options.encoding) as source:
-            require_english_dump_name(source, options)
+        with open_file(path, options.encoding) as file:
+            require_english_dump_name(file, options)
     return wiki
 
 

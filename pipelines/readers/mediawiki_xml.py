@@ -22,10 +22,10 @@ from extractors.text.wikitext.page import (
     WikiPage,
 )
 from extractors.text.wikitext.titles import canonical_title
+from pipelines.readers.input_file import TOO_LARGE, InputFile, NotTextError
 from pipelines.readers.languages import require_english
 from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions
 from pipelines.readers.records import NO_TEXT, Record
-from pipelines.readers.source import TOO_LARGE, NotTextError, Source
 from pipelines.readers.tally import Tally
 
 _MARKUP = re.compile(r"\s*<(?:\?xml|!DOCTYPE|html\b|(?:\w+:)?mediawiki\b|page>)", re.IGNORECASE)
@@ -38,13 +38,13 @@ _LONGEST_END_TAG = 64
 _NOT_WELL_FORMED = "not well-formed XML"
 
 
-def recognises(source: Source, options: ReadOptions) -> bool:
+def recognises(file: InputFile, options: ReadOptions) -> bool:
     # Any XML or HTML is claimed, so that it is refused rather than mined as prose.
-    return bool(_MARKUP.match(source.head) or _ROOT.search(source.head, 0, 1024))
+    return bool(_MARKUP.match(file.head) or _ROOT.search(file.head, 0, 1024))
 
 
 @dataclass
-class _Page:
+class _DumpPage:
     line: int
     header: Element | None = None
     newest: Element | None = None
@@ -68,12 +68,12 @@ class _Site:
         return next((key for key, name in names if title.startswith(f"{name}:")), 0)
 
 
-def read(source: Source, options: ReadOptions, tally: Tally) -> Iterator[Record]:
-    prefix = _check_root(source, options)
+def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
+    prefix = _check_root(file, options)
     site, page, end = _Site(), None, None
-    for line, piece, end in _pieces(source, prefix):
+    for line, piece, end in _pieces(file, prefix):
         if piece is None:
-            page = page or _Page(line)
+            page = page or _DumpPage(line)
             page.fault = TOO_LARGE
         elif end == "siteinfo":
             site.learn(_parse("<siteinfo" + piece.partition("<siteinfo")[2]))
@@ -82,44 +82,44 @@ def read(source: Source, options: ReadOptions, tally: Tally) -> Iterator[Record]
             line += before.count("\n")
             for rest in opened:
                 if page is not None:
-                    tally.reject("<page> without </page>", source.place(page.line))
+                    tally.reject("<page> without </page>", file.place(page.line))
                 header = _REVISION_START.split(rest, maxsplit=1)[0].removesuffix("</page>")
-                page = _Page(line, _parse(f"<page>{header}</page>"))
+                page = _DumpPage(line, _parse(f"<page>{header}</page>"))
                 line += rest.count("\n") if len(opened) > 1 else 0
             if end == "revision":
-                page = page or _Page(line)
+                page = page or _DumpPage(line)
                 _add_revision(page, opened[-1] if opened else before)
         if page is not None and end in ("page", "mediawiki"):
-            yield from _records(page, site, tally, source.place(page.line))
+            yield from _records(page, site, tally, file.place(page.line))
             page = None
     if end != "mediawiki":
         raise InputError(
-            f"{source.name} is truncated: it ends without </mediawiki>. Download it again."
+            f"{file.name} is truncated: it ends without </mediawiki>. Download it again."
         )
 
 
-def _check_root(source: Source, options: ReadOptions) -> str:
+def _check_root(file: InputFile, options: ReadOptions) -> str:
     """The prefix that the file puts before its tags, which is nearly always none."""
-    root = _ROOT.search(source.head)
-    if "<!ENTITY" in source.head[: root.start() if root else None]:
+    root = _ROOT.search(file.head)
+    if "<!ENTITY" in file.head[: root.start() if root else None]:
         raise InputError(
-            f"{source.name} declares XML entities, which can expand without bound and which no "
+            f"{file.name} declares XML entities, which can expand without bound and which no "
             "MediaWiki dump has. Remove its <!DOCTYPE>."
         )
     if root is None:
         raise NotTextError(
-            f"{source.name} is XML or HTML, but has no <mediawiki> element. Extract its text "
+            f"{file.name} is XML or HTML, but has no <mediawiki> element. Extract its text "
             "first, or give --input-format text to read it with its tags."
         )
     language = _LANGUAGE.search(root[0])
-    require_english(source.name, language[1] if language else None, options.allow_other_languages)
+    require_english(file.name, language[1] if language else None, options.allow_other_languages)
     return root[1] or ""
 
 
-def _pieces(source: Source, prefix: str) -> Iterator[tuple[int, str | None, str | None]]:
+def _pieces(file: InputFile, prefix: str) -> Iterator[tuple[int, str | None, str | None]]:
     """Each piece's first line, its text unless too large, and the element that it ends."""
     end_tag = re.compile(rf"</{prefix}(revision|page|siteinfo|mediawiki)>")
-    stream = source.text()
+    stream = file.text()
     line, buffer, too_large = 1, "", False
     while more := stream.read(_CHUNK_CHARACTERS):
         searched, start = max(len(buffer) - _LONGEST_END_TAG, 0), 0
@@ -148,7 +148,7 @@ def _parse(xml: str) -> Element | None:
             return None
 
 
-def _add_revision(page: _Page, piece: str) -> None:
+def _add_revision(page: _DumpPage, piece: str) -> None:
     start = _REVISION_START.search(piece)
     revision = _parse(piece[start.start() :]) if start else None
     if revision is None:
@@ -168,7 +168,7 @@ def _integer(text: str | None) -> int | None:
         return None
 
 
-def _records(page: _Page, site: _Site, tally: Tally, place: str) -> Iterator[Record]:
+def _records(page: _DumpPage, site: _Site, tally: Tally, place: str) -> Iterator[Record]:
     if page.fault or page.header is None:
         tally.reject(page.fault or _NOT_WELL_FORMED, place)
         return

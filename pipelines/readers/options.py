@@ -4,7 +4,7 @@ import codecs
 from dataclasses import dataclass
 
 from extractors.base.errors import InputError
-from pipelines.config.settings import setting
+from pipelines.settings import setting
 
 # A line, row or page longer than this is skipped. MediaWiki's own limit on a page is 2 MB.
 MAX_RECORD_CHARACTERS = 16_000_000

@@ -4,34 +4,34 @@ from collections.abc import Iterator
 
 from extractors.base.documents import Document
 from extractors.text.prose import cut_point, tidy
+from pipelines.readers.input_file import InputFile
 from pipelines.readers.options import MAX_DOCUMENT_CHARACTERS, ReadOptions
 from pipelines.readers.records import NO_TEXT, Record, part_id
-from pipelines.readers.source import Source
 from pipelines.readers.tally import Tally
 
 
-def recognises(source: Source, options: ReadOptions) -> bool:
+def recognises(file: InputFile, options: ReadOptions) -> bool:
     return True
 
 
-def read(source: Source, options: ReadOptions, tally: Tally) -> Iterator[Record]:
-    title, part = title_of(source), 0
-    for piece in pieces(source):
+def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
+    title, part = title_of(file), 0
+    for piece in pieces(file):
         if text := tidy(piece):
             part += 1
             encyclopedic = options.encyclopedic and part == 1
-            yield Document(part_id(source.file_name, part), title, text, encyclopedic)
+            yield Document(part_id(file.file_name, part), title, text, encyclopedic)
     if not part:
-        tally.skip(NO_TEXT, source.name)
+        tally.skip(NO_TEXT, file.name)
 
 
-def title_of(source: Source) -> str:
-    return (source.file_name.rpartition(".")[0] or source.file_name).replace("_", " ")
+def title_of(file: InputFile) -> str:
+    return (file.file_name.rpartition(".")[0] or file.file_name).replace("_", " ")
 
 
-def pieces(source: Source) -> Iterator[str]:
+def pieces(file: InputFile) -> Iterator[str]:
     """The text, cut at good breaks into parts that are each small enough for a document."""
-    stream, pending = source.text(), ""
+    stream, pending = file.text(), ""
     while more := stream.read(MAX_DOCUMENT_CHARACTERS + 1 - len(pending)):
         pending += more
         if len(pending) > MAX_DOCUMENT_CHARACTERS:

@@ -19,23 +19,23 @@ from pipelines.readers import (
     plain_text,
     wikiextractor,
 )
+from pipelines.readers.input_file import InputFile, open_file
 from pipelines.readers.inputs import Input
 from pipelines.readers.options import ReadOptions
 from pipelines.readers.records import Record, documents
-from pipelines.readers.source import Source, open_source
 from pipelines.readers.tally import Tally
 
 
-class Format(Protocol):
+class InputFormat(Protocol):
     """A module with these two functions."""
 
-    def recognises(self, source: Source, options: ReadOptions) -> bool: ...
+    def recognises(self, file: InputFile, options: ReadOptions) -> bool: ...
 
-    def read(self, source: Source, options: ReadOptions, tally: Tally) -> Iterator[Record]: ...
+    def read(self, file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]: ...
 
 
 # The first that recognises a file reads it.
-FORMATS: dict[str, Format] = {
+FORMATS: dict[str, InputFormat] = {
     "parquet": parquet,
     "markdown": markdown,
     "sql": mediawiki_sql,
@@ -73,24 +73,24 @@ def _records(input: Input, options: ReadOptions, tally: Tally) -> Iterator[Recor
     if len(input.paths) > 1:
         yield from mediawiki_sql.read_together(input.paths, options, tally)
         return
-    with open_source(input.paths[0], options.encoding) as source:
-        reader = _format_of(source, options)
+    with open_file(input.paths[0], options.encoding) as file:
+        reader = _format_of(file, options)
         if reader not in (parquet, mediawiki_sql):
-            source.require_text()
-        yield from reader.read(source, options, tally)
+            file.require_text()
+        yield from reader.read(file, options, tally)
 
 
-def _format_of(source: Source, options: ReadOptions) -> Format:
+def _format_of(file: InputFile, options: ReadOptions) -> InputFormat:
     if options.format is not None:
         name = options.format.lower()
         if (reader := FORMATS.get(_SYNONYMS.get(name, name))) is None:
             raise InputError(f"The format {options.format!r} is not one of {', '.join(FORMATS)}.")
         return reader
-    reader = next(found for found in FORMATS.values() if found.recognises(source, options))
+    reader = next(found for found in FORMATS.values() if found.recognises(file, options))
     # These two then say what is wrong with the file. As prose it would be mined in silence.
-    if reader is plain_text and source.suffix in ("jsonl", "ndjson", "json"):
+    if reader is plain_text and file.suffix in ("jsonl", "ndjson", "json"):
         return json_lines
-    if reader is plain_text and delimited.is_some_table(source, options):
+    if reader is plain_text and delimited.is_some_table(file, options):
         return delimited
     return reader
 

@@ -7,21 +7,20 @@ from typing import Any
 from extractors.base.decoding import decode
 from extractors.base.documents import Document, Link
 from extractors.base.errors import InputError
+from extractors.english.column_names import TEXT_COLUMNS
 from extractors.text.prose import cut_point, looks_wrapped, one_line, tidy
 from extractors.text.wikitext import WikiPage
 from extractors.text.wikitext.cleaning import is_about_its_title
 from extractors.text.wikitext.extracts import prose_of_extract
+from pipelines.readers.input_file import InputFile
 from pipelines.readers.languages import require_english_address
 from pipelines.readers.options import MAX_DOCUMENT_CHARACTERS, ReadOptions
-from pipelines.readers.source import Source
 from pipelines.readers.tally import Tally
 
 Record = Document | WikiPage | Link
 
 NO_TEXT = "no text"
 MAX_TITLE_CHARACTERS = 500
-# The names that a text column may have, the likeliest first.
-TEXT_NAMES = ("text", "content", "contents", "body", "document", "sentence", "abstract")
 _WIKI_ADDRESS = re.compile(r"[?&]curid=|\.wikipedia\.org/wiki/")
 
 
@@ -64,14 +63,14 @@ def text_column(names: Sequence[str], options: ReadOptions) -> str | None:
     if options.text_column in names:
         return options.text_column
     by_key = {column_key(name): name for name in reversed(names)}
-    wanted = [column_key(options.text_column)] if options.text_column else TEXT_NAMES
+    wanted = [column_key(options.text_column)] if options.text_column else TEXT_COLUMNS
     return next((by_key[key] for key in wanted if key in by_key), None)
 
 
-def no_text_column(source: Source, names: Sequence[str], options: ReadOptions) -> InputError:
+def no_text_column(file: InputFile, names: Sequence[str], options: ReadOptions) -> InputError:
     listed = ", ".join(repr(name[:40]) for name in names[:20])
     return InputError(
-        f"{source.name} has no column or field named {options.text_column or 'text'!r}. "
+        f"{file.name} has no column or field named {options.text_column or 'text'!r}. "
         f"It has {listed or 'none'}. Name the one that holds the text with --text-column."
     )
 
@@ -79,9 +78,9 @@ def no_text_column(source: Source, names: Sequence[str], options: ReadOptions) -
 class Fields:
     """Which fields of a row or JSON object hold the text, the title and the id."""
 
-    def __init__(self, source: Source, names: Sequence[str], options: ReadOptions) -> None:
+    def __init__(self, file: InputFile, names: Sequence[str], options: ReadOptions) -> None:
         by_key = {column_key(name): name for name in reversed(names)}
-        self._source, self._options = source, options
+        self._file, self._options = file, options
         self.text = text_column(names, options)
         self._id, self._title, self._url, self._encyclopedic = (
             by_key.get(key) for key in ("id", "title", "url", "encyclopedic")
@@ -103,10 +102,10 @@ class Fields:
                 "no text field" if self.text is None else "the text is not a string", place
             )
             return iter(())
-        id = _as_text(row.get(self._id)) or f"{self._source.file_name}:{number}"
+        id = _as_text(row.get(self._id)) or f"{self._file.file_name}:{number}"
         title, url = _as_text(row.get(self._title)), _as_text(row.get(self._url))
         if title and _WIKI_ADDRESS.search(url):
-            require_english_address(self._source, url, self._options)
+            require_english_address(self._file, url, self._options)
             return extract_documents(id, title, text or "", tally, place)
         flagged = _as_text(row.get(self._encyclopedic)).lower() in ("true", "1", "yes")
         encyclopedic = flagged or self._options.encyclopedic

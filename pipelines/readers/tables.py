@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 from extractors.base.errors import InputError
 from extractors.text.prose import one_line
-from pipelines.readers.source import display_name, open_source
+from pipelines.readers.input_file import display_name, open_file
 
 _MAX_TITLE_ROWS = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     cells: tuple[str, ...]
     file: str
     line: int
@@ -30,7 +30,7 @@ def read_table(
     columns: int,
     header: Sequence[str] = (),
     encoding: str | None = None,
-) -> list[Row]:
+) -> list[TableRow]:
     """The rows of a file, or of standard input for `-`. Each has at least `columns` cells.
 
     Cells are separated by tabs, or by semicolons or commas in a file with no tab. A list
@@ -40,9 +40,9 @@ def read_table(
     it and the titles above it are dropped, and cells come in the order of `header`.
     """
     path = os.fspath(path)
-    with open_source(path, encoding) as source:
-        source.require_text()
-        lines = source.text().read().rstrip("\x1a").split("\n")
+    with open_file(path, encoding) as file:
+        file.require_text()
+        lines = file.text().read().rstrip("\x1a").split("\n")
     delimiter = _delimiter(lines, columns)
     rows = list(_rows(display_name(path), lines, delimiter))
     rows = _below_header(rows, [name.casefold() for name in header], columns)
@@ -62,13 +62,13 @@ def _delimiter(lines: list[str], columns: int) -> str:
     return max(";,|", key=lambda mark: sum(line.count(mark) >= columns - 1 for line in lines))
 
 
-def _rows(file: str, lines: list[str], delimiter: str) -> Iterator[Row]:
+def _rows(file: str, lines: list[str], delimiter: str) -> Iterator[TableRow]:
     for number, line in enumerate(lines, 1):
         if line.startswith("# ") or line.strip().lower() == f"sep={delimiter}":
             continue
         cells = tuple(map(one_line, split_names(line, delimiter)))
         if any(cells):
-            yield Row(cells, file, number)
+            yield TableRow(cells, file, number)
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
@@ -87,14 +87,14 @@ def split_names(line: str, delimiter: str) -> list[str]:
     return split_line(line, delimiter)
 
 
-def _below_header(rows: list[Row], names: list[str], columns: int) -> list[Row]:
+def _below_header(rows: list[TableRow], names: list[str], columns: int) -> list[TableRow]:
     for index, candidate in enumerate(rows[:_MAX_TITLE_ROWS] if names else []):
         found = [cell.casefold() for cell in candidate.cells]
         # In the middle of a list, "term" is just another term.
         set_apart = columns > 1 or index == 0 or rows[index - 1].line < candidate.line - 1
         if set_apart and set(names[:columns]) <= set(found):
             return [
-                Row(tuple(cells.get(name, "") for name in names), row.file, row.line)
+                TableRow(tuple(cells.get(name, "") for name in names), row.file, row.line)
                 for row in rows[index + 1 :]
                 for cells in [dict(zip(found, row.cells, strict=False))]
             ]

@@ -1,10 +1,11 @@
-"""Worker processes for Beam's local runner.
+"""All that needs Beam's internals, which is why pyproject.toml pins its version.
 
-Left to itself, that runner listens on every network interface, waits for ever when a worker is
-killed, and leaves workers behind when it is killed itself. It has no setting for any of these,
-so for the length of a run we replace how it opens ports and how it starts a worker.
+Beam's local runner listens on every network interface, waits for ever when a worker is killed,
+and leaves workers behind when it is killed itself. It has no setting for any of these, so for
+the length of a run we replace how it opens ports and how it starts a worker.
 """
 
+import argparse
 import logging
 import os
 import signal
@@ -14,12 +15,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
-from unittest.mock import patch
 
 import grpc
 from apache_beam.portability import python_urns
 from apache_beam.portability.api import beam_fn_api_pb2, endpoints_pb2
 from apache_beam.runners.portability.fn_api_runner import worker_handlers
+from apache_beam.runners.portability.job_server import StopOnExitJobServer
 from apache_beam.runners.worker import data_plane, worker_pool_main
 from google.protobuf import json_format, text_format  # type: ignore[import-untyped, unused-ignore]
 
@@ -37,6 +38,26 @@ from apache_beam.runners.worker import sdk_worker_main
 sdk_worker_main.main([])
 os._exit(0)
 """
+
+
+def flags_of(parser: argparse.ArgumentParser) -> dict[str, bool]:
+    """Each flag of Beam's parser, and whether it takes a value."""
+    return {flag: action.nargs != 0 for flag, action in parser._option_string_actions.items()}
+
+
+def bare_job_server(server: Any) -> Any | None:
+    """The server inside Beam's wrapper that stops it at exit, or None if there is no wrapper."""
+    return server._job_server if isinstance(server, StopOnExitJobServer) else None
+
+
+@contextmanager
+def _replaced(owner: object, name: str, value: object) -> Iterator[None]:
+    original = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, original)
 
 
 class _LoopbackGrpc:
@@ -57,8 +78,8 @@ def loopback_only() -> Iterator[None]:
     """For the local runner's servers, and the one behind `--environment_type=LOOPBACK`."""
     with (
         _PATCHING,
-        patch.object(worker_handlers, "grpc", _LoopbackGrpc()),
-        patch.object(worker_pool_main, "grpc", _LoopbackGrpc()),
+        _replaced(worker_handlers, "grpc", _LoopbackGrpc()),
+        _replaced(worker_pool_main, "grpc", _LoopbackGrpc()),
     ):
         yield
 
@@ -72,7 +93,7 @@ def quiet_disconnections() -> Iterator[None]:
         if not isinstance(failure.exc_value, grpc.RpcError):
             report(failure)
 
-    with patch.object(threading, "excepthook", report_unless_disconnected):
+    with _replaced(threading, "excepthook", report_unless_disconnected):
         yield
 
 
@@ -81,16 +102,17 @@ class LocalWorkers(ExitStack):
 
     def __init__(self) -> None:
         super().__init__()
-        self.death: str | None = None
+        self.failure: str | None = None
         self._workers: list[_Worker] = []
         self._stopping = False
 
     def __enter__(self) -> "LocalWorkers":
-        handlers = worker_handlers.WorkerHandler._registered_environments
-        self.enter_context(patch.dict(handlers, {python_urns.SUBPROCESS_SDK: (self._add, bytes)}))
+        use = worker_handlers.WorkerHandler.register_environment(python_urns.SUBPROCESS_SDK, bytes)
+        use(self._add)
+        self.callback(use, worker_handlers.SubprocessSdkWorkerHandler)
         self.enter_context(quiet_disconnections())
-        # It logs a traceback whenever a worker goes, which ours do without ceremony.
-        self.enter_context(patch.object(logging.getLogger(data_plane.__name__), "disabled", True))
+        # It logs a traceback whenever a worker disconnects, and ours are simply killed.
+        self.enter_context(_replaced(logging.getLogger(data_plane.__name__), "disabled", True))
         self.callback(self.stop)
         return self
 
@@ -102,7 +124,7 @@ class LocalWorkers(ExitStack):
         if not self._stopping:
             code = process.returncode
             how = f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited ({code})"
-            self.death = f"A worker (process {process.pid}) {how}."
+            self.failure = f"A worker (process {process.pid}) {how}."
             self.stop()
 
     def stop(self) -> None:

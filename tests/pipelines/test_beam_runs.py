@@ -1,0 +1,34 @@
+import tomllib
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from extractors.base.errors import InputError
+from pipelines.execution.beam_runs import check_options, separate_options
+from pipelines.execution.runner_options import RunnerOptions
+
+
+@pytest.mark.parametrize("library", ["apache-beam", "wikipedia-api"])
+def test_a_library_whose_private_parts_we_use_is_pinned_to_the_version_under_test(library):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    assert f"{library}=={version(library)}" in project["dependencies"]
+
+
+def test_beams_options_and_their_values_are_told_from_inputs():
+    arguments = ["a", "--streaming", "b", "--job_name", "j", "--parallelism=2", "c", "--new", "1"]
+    inputs, options = separate_options(arguments, ["--workers"])
+    assert inputs == ["a", "b", "c"]
+    assert options == ["--streaming", "--job_name", "j", "--parallelism=2", "--new", "1"]
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("--direct_num_worker=2", "Did you mean --direct_num_workers"),
+        ("--direct_num_workers=two", "Beam refused an option.*two"),
+    ],
+)
+def test_a_wrong_option_for_the_local_runner_is_refused(option, message):
+    with pytest.raises(InputError, match=message):
+        check_options(RunnerOptions(options=[option]))
