@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -38,6 +38,18 @@ def term_columns(table: str) -> list[str]:
     return [column.name for column in metadata.tables[table].columns if column.info.get("term")]
 
 
+def write_part(table: str, rows: pa.Table, file: Path | BinaryIO) -> None:
+    """Columns are cast to the table's types; missing ones, and NaN, are null."""
+    schema = arrow_schema(table)
+    columns = [
+        _storable(rows[field.name].cast(field.type))
+        if field.name in rows.column_names
+        else pa.nulls(rows.num_rows, field.type)
+        for field in schema
+    ]
+    pq.write_table(pa.table(columns, schema=schema), file, **_PARQUET)
+
+
 class Staging:
     """Each table is a folder of parts, so that neither writer nor loader holds it whole."""
 
@@ -49,20 +61,14 @@ class Staging:
         return list(metadata.tables)
 
     def write(self, table: str, rows: pa.Table | Mapping[str, Any]) -> None:
-        """Add a part. Columns are cast to the table's types; missing ones, and NaN, are null."""
         given = rows if isinstance(rows, pa.Table) else pa.table(dict(rows))
-        if not given.num_rows:
-            return
-        schema = arrow_schema(table)
-        columns = [
-            _storable(given[field.name].cast(field.type))
-            if field.name in given.column_names
-            else pa.nulls(given.num_rows, field.type)
-            for field in schema
-        ]
+        if given.num_rows:
+            write_part(table, given, self.next_part(table))
+
+    def next_part(self, table: str) -> Path:
+        """Where to put a file that `write_part` made."""
         (self.folder / table).mkdir(parents=True, exist_ok=True)
-        path = self.folder / table / f"{len(self._paths(table)):06}.parquet"
-        pq.write_table(pa.table(columns, schema=schema), path, **_PARQUET)
+        return self.folder / table / f"{len(self._paths(table)):06}.parquet"
 
     def parts(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         for path in self._paths(table):
@@ -87,10 +93,6 @@ class Staging:
         if not key:
             return self.parts(table, columns)
         return sorted_slices(self._paths(table), key, columns, max_bytes)
-
-    def clear(self, table: str) -> None:
-        for path in self._paths(table):
-            path.unlink()
 
     def _paths(self, table: str) -> list[Path]:
         return sorted((self.folder / table).glob("*.parquet"))

@@ -2,10 +2,11 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import Any
 
 import pyarrow as pa
@@ -18,8 +19,8 @@ from kb.manifest import Manifest
 from kb.schema import metadata
 from kb.schema.manifest import manifest as manifest_table
 from kb.staging import Staging
-from kb.threads import Task, read_ahead
 
+_DIALECT = sqlite.dialect()
 _PRAGMAS = f"""
     PRAGMA page_size = 8192;
     PRAGMA journal_mode = OFF;  -- a failed load is thrown away, not rolled back
@@ -31,7 +32,7 @@ _PRAGMAS = f"""
 # After each statement the thread must win Python's lock back, which takes long beside scoring.
 _ROWS_A_STATEMENT = 1024
 _ROWS_A_BATCH = 16 * _ROWS_A_STATEMENT
-_WAKE_SECONDS = 0.05
+_STEPS_BETWEEN_CHECKS = 1_000_000  # of SQLite's virtual machine
 
 
 class Loader(ExitStack):
@@ -41,31 +42,30 @@ class Loader(ExitStack):
         super().__init__()
         self._staging, self._path = staging, path
         self._database: sqlite3.Connection | None = None
+        self._abandoned = False
         self._added: set[str] = set()
-        self._waiting: SimpleQueue[str | None] = SimpleQueue()
-        self._loaded: SimpleQueue[tuple[str, int]] = SimpleQueue()
-        self.callback(self._disconnect)
-        self._task = self.enter_context(Task(self._load))
-        self.callback(self._break_off)
+        self._loaded: SimpleQueue[tuple[str, int] | None] = SimpleQueue()
+        self._thread = ThreadPoolExecutor(1)
+        self.callback(self._abandon)
+        self._loads = [self._thread.submit(self._create)]
 
     def add(self, tables: Iterable[str]) -> None:
         """Nothing more may be staged for these tables."""
         for table in tables:
             if table not in self._added:
                 self._added.add(table)
-                self._waiting.put(table)
+                self._loads.append(self._thread.submit(self._load, table, self._loads[-1]))
 
     def finish(self, manifest: Manifest, progress: Progress) -> None:
         """Load the other tables too, and leave a whole knowledge base on the disk."""
         self.add(metadata.tables)
-        self._waiting.put(None)
         rows = dict.fromkeys(metadata.tables, 0)
-        while not (self._task.has_ended and self._loaded.empty()):
-            with suppress(Empty):
-                table, count = self._loaded.get(timeout=_WAKE_SECONDS)
+        for load in self._loads:
+            load.add_done_callback(lambda _: self._loaded.put(None))
+            for table, count in iter(self._loaded.get, None):
                 rows[table] += count
                 progress(table, count)
-        database = self._task.result()
+            database = load.result()
         if late := [table for table in rows if rows[table] != self._staging.count(table)]:
             raise RuntimeError(f"Rows were staged for {late[0]} after it was declared finished.")
         database.execute(f"PRAGMA user_version = {manifest.format}")
@@ -77,32 +77,42 @@ class Loader(ExitStack):
         self.close()
         _sync(self._path)
 
-    def _load(self) -> sqlite3.Connection:
-        dialect = sqlite.dialect()
+    def _create(self) -> sqlite3.Connection:
         database = sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
         self._database = database
+        # Making an index is one long statement, which this breaks off.
+        database.set_progress_handler(lambda: self._abandoned, _STEPS_BETWEEN_CHECKS)
         database.executescript(f"{_PRAGMAS} BEGIN;")
         for table in (manifest_table, *metadata.tables.values()):
-            database.execute(str(CreateTable(table).compile(dialect=dialect)))
-        for name in iter(self._waiting.get, None):
-            for part in read_ahead(self._staging.in_key_order(name)):
-                for batch in part.to_batches(_ROWS_A_BATCH):
-                    _insert(database, name, batch)
-                    self._loaded.put((name, batch.num_rows))
-            for index in sorted(metadata.tables[name].indexes, key=lambda index: str(index.name)):
-                database.execute(str(CreateIndex(index).compile(dialect=dialect)))
+            database.execute(str(CreateTable(table).compile(dialect=_DIALECT)))
         return database
 
-    def _break_off(self) -> None:
-        """The thread may be running Python, waiting for a table, or deep in making an index."""
-        self._task.interrupt()
-        self._waiting.put(None)
-        if self._database:
-            self._database.interrupt()
+    def _load(self, table: str, earlier: Future[sqlite3.Connection]) -> sqlite3.Connection:
+        database = earlier.result()  # after a failure, nothing more is loaded
+        for part in _read_ahead(self._staging.in_key_order(table)):
+            for batch in part.to_batches(_ROWS_A_BATCH):
+                if self._abandoned:
+                    return database
+                _insert(database, table, batch)
+                self._loaded.put((table, batch.num_rows))
+        for index in sorted(metadata.tables[table].indexes, key=lambda index: str(index.name)):
+            database.execute(str(CreateIndex(index).compile(dialect=_DIALECT)))
+        return database
 
-    def _disconnect(self) -> None:
+    def _abandon(self) -> None:
+        self._abandoned = True
+        self._thread.shutdown(cancel_futures=True)
         if self._database:
             self._database.close()
+
+
+def _read_ahead(parts: Iterator[pa.Table]) -> Iterator[pa.Table]:
+    """Reads and sorts the next part while the caller inserts this one."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, parts, None)
+        while (part := coming.result()) is not None:
+            coming = reader.submit(next, parts, None)
+            yield part
 
 
 def _sync(path: Path) -> None:

@@ -12,15 +12,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kb.databases.base import Progress, Publisher
-from kb.manifest import Manifest, Source
+from kb.databases.targets import Target, locate
+from kb.manifest import Manifest
 from kb.schema import FORMAT_VERSION
 from kb.schema.relations import Relation
 from kb.staging import Staging
-from kb.store import Target, locate
 from kb.write.digest import digest
 from kb.write.gates import Gates
-
-__all__ = ["Gates", "Manifest", "Publisher", "Source", "build_lock", "describe", "publish"]
 
 
 @contextmanager

@@ -15,10 +15,10 @@ from extractors.base.errors import InputError
 from kb.databases.base import Progress, Snapshot, Store
 from kb.databases.batching import among
 from kb.databases.tables import stream, unload
+from kb.databases.targets import Target
 from kb.manifest import Manifest
 from kb.schema.relations import Relation
 from kb.staging import Staging
-from kb.store import Target
 from kb.write.digest import digest
 from kb.write.publish import build_lock
 

@@ -14,9 +14,11 @@ from sqlalchemy import func, select
 from extractors.base.errors import InputError, LockedError, QualityGateError
 from extractors.base.terms import term_id
 from kb.databases.batching import among, asked, fetch
+from kb.manifest import Manifest, SourceInfo
 from kb.schema.lexical import facts, sentences, terms, vectors
 from kb.store import locate, open_store
-from kb.write.publish import Gates, Manifest, Source, build_lock, publish
+from kb.write.gates import Gates
+from kb.write.publish import build_lock, publish
 from kb.write.versions import compare, copy, rollback
 from tests.fixtures.staged import ANIMALS
 from tests.support import ROOT
@@ -30,7 +32,7 @@ def published(target, previous=False):
 
 
 def test_the_manifest_records_sources_settings_and_sizes(stage, target):
-    given = Manifest(sources=(Source(name="books", licence="CC0", words=9),), settings={"a": 1})
+    given = Manifest(sources=(SourceInfo(name="books", licence="CC0", words=9),), settings={"a": 1})
     manifest = publish(stage(MORE), target, given)
     assert published(target) == manifest
     assert (manifest.sources, manifest.settings, manifest.format) == (given.sources, {"a": 1}, 1)
