@@ -12,7 +12,7 @@ SHARED = ROOT.parent / "shared"
 
 
 def unavailable(reason):
-    """Skip for want of a server or tool, except in CI, which installs them all."""
+    """Skip for want of a server, tool or data file, except in CI, which has them all."""
     if os.environ.get("CI"):
         pytest.fail(reason)
     pytest.skip(reason)
@@ -22,7 +22,7 @@ def shared(relative):
     """A path among the reference data, which a plain clone does not have."""
     path = SHARED / relative
     if not path.exists():
-        pytest.skip(f"needs the reference data in ../shared/{relative}")
+        unavailable(f"needs the reference data in ../shared/{relative}")
     return path
 
 
