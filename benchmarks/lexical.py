@@ -35,8 +35,8 @@ def evaluate(store: Store, path: Path, measure: str) -> tuple[float, float]:
     if measure not in MEASURES[relation]:
         return np.nan, np.nan
     rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
-    with store.snapshot() as snapshot:
-        found = score_pairs(snapshot.connection, relation, [(r[0], r[1]) for r in rows], measure)
+    with store.read() as knowledge:
+        found = score_pairs(knowledge, relation, [(r[0], r[1]) for r in rows], measure)
     scores = np.array([-1e9 if score is None else score for score in found])
     gold = np.array([float(row[2]) for row in rows])
     is_graded = relation in ("similar", "object")
@@ -45,8 +45,8 @@ def evaluate(store: Store, path: Path, measure: str) -> tuple[float, float]:
 
 
 def animacy(store: Store, path: Path) -> tuple[float, float]:
-    with store.snapshot() as snapshot:
-        rows = labelled(snapshot.connection, path)
+    with store.read() as knowledge:
+        rows = labelled(knowledge, path)
     return balanced_accuracy(rows), np.mean([profile.animate is None for *_, profile in rows])
 
 

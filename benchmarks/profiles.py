@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from sqlalchemy import Connection
 
 from extractors.english.it_contexts import WORDS_AFTER
+from kb.read.knowledge import Knowledge
 from kb.read.profiles import Profile, Query, empty_it, look_up
 from kb.store import open_store
 from pipelines.scoring.profiles.classes import SEEDS
@@ -26,14 +26,14 @@ _BRACKET = re.compile(r"\((\d+)-([a-z]+)[^()]*(\))?|(\d+)\)")
 Sentence = list[list[str]]
 
 
-def labelled(connection: Connection, path: Path) -> list[tuple[str, str, Profile]]:
+def labelled(knowledge: Knowledge, path: Path) -> list[tuple[str, str, Profile]]:
     rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
-    found = look_up(connection, [term for term, _ in rows])
+    found = look_up(knowledge, [term for term, _ in rows])
     return [(term, label, profile) for (term, label), profile in zip(rows, found, strict=True)]
 
 
-def first_names(connection: Connection, data: Path) -> None:
-    rows = labelled(connection, data / "lexical/gender-first-names.tsv")
+def first_names(knowledge: Knowledge, data: Path) -> None:
+    rows = labelled(knowledge, data / "lexical/gender-first-names.tsv")
     for rule, least in (("any profile", 0.0), ('"he" or "she" over half', 0.5)):
         right = [
             (profile.masculine > profile.feminine) == (label == "masculine")
@@ -64,8 +64,8 @@ def balanced_accuracy(rows: list[tuple[str, str, Profile]]) -> float:
     return np.mean(recalls(rows))
 
 
-def animacy(connection: Connection, data: Path) -> None:
-    rows = labelled(connection, data / "lexical/animacy-gum.tsv")
+def animacy(knowledge: Knowledge, data: Path) -> None:
+    rows = labelled(knowledge, data / "lexical/animacy-gum.tsv")
     seeds = {word for words in SEEDS.values() for word in words.split()}
     for name, chosen in (("all", rows), ("without seeds", [r for r in rows if r[0] not in seeds])):
         animate, inanimate = recalls(chosen)
@@ -111,9 +111,9 @@ def typed_names(sentences: list[Sentence]) -> set[tuple[str, str]]:
     return names
 
 
-def name_classes(connection: Connection, sentences: list[Sentence]) -> None:
+def name_classes(knowledge: Knowledge, sentences: list[Sentence]) -> None:
     names = sorted(typed_names(sentences))
-    found = look_up(connection, [Query(name, is_name=True) for name, _ in names])
+    found = look_up(knowledge, [Query(name, is_name=True) for name, _ in names])
     pairs = [
         (p.semantic_class, kind) for p, (_, kind) in zip(found, names, strict=True) if p.classes
     ]
@@ -124,9 +124,9 @@ def name_classes(connection: Connection, sentences: list[Sentence]) -> None:
     )
 
 
-def classes(connection: Connection, sentences: list[Sentence]) -> None:
+def classes(knowledge: Knowledge, sentences: list[Sentence]) -> None:
     nouns = list(typed_nouns(sentences))
-    found = look_up(connection, [Query(lemma) for lemma, _ in nouns])
+    found = look_up(knowledge, [Query(lemma) for lemma, _ in nouns])
     right = [p.semantic_class == kind for p, (_, kind) in zip(found, nouns, strict=True)]
     commonest = Counter(kind for _, kind in nouns).most_common(1)[0][1]
     print(
@@ -135,14 +135,14 @@ def classes(connection: Connection, sentences: list[Sentence]) -> None:
     )
 
 
-def empty_pronouns(connection: Connection, sentences: list[Sentence]) -> None:
+def empty_pronouns(knowledge: Knowledge, sentences: list[Sentence]) -> None:
     cases = [
         ([r[1] for r in rows[place + 1 : place + 1 + WORDS_AFTER]], row[7].startswith("expl"))
         for rows in sentences
         for place, row in enumerate(rows)
         if row[1].lower() == "it"
     ]
-    scores = np.array(empty_it(connection, [words for words, _ in cases]), dtype=float)
+    scores = np.array(empty_it(knowledge, [words for words, _ in cases]), dtype=float)
     is_empty, flagged = np.array([empty for _, empty in cases]), scores >= 0.5
     found = (is_empty & flagged).sum()
     print(
@@ -158,12 +158,12 @@ def main() -> None:
     parser.add_argument("--split", choices=("dev", "test"), default="dev", help="of GUM")
     arguments = parser.parse_args()
     sentences = list(read_sentences(arguments.data / f"coref/gum-{arguments.split}.conllu.gz"))
-    with open_store(arguments.kb) as store, store.snapshot() as snapshot:
-        first_names(snapshot.connection, arguments.data)
-        animacy(snapshot.connection, arguments.data)
-        classes(snapshot.connection, sentences)
-        name_classes(snapshot.connection, sentences)
-        empty_pronouns(snapshot.connection, sentences)
+    with open_store(arguments.kb) as store, store.read() as knowledge:
+        first_names(knowledge, arguments.data)
+        animacy(knowledge, arguments.data)
+        classes(knowledge, sentences)
+        name_classes(knowledge, sentences)
+        empty_pronouns(knowledge, sentences)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from kb.read.wikipedia import isa_scores
+from kb.read.taxonomy import isa_scores
 from kb.store import open_store
 
 SETS = ("isa-category-links", "isa-article-links")
@@ -27,12 +27,12 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     arguments = parser.parse_args()
     print("| Set | Links | Method | Precision | Recall |\n|---|---|---|---|---|")
-    with open_store(arguments.kb) as store, store.snapshot() as snapshot:
+    with open_store(arguments.kb) as store, store.read() as knowledge:
         for name in SETS:
             lines = (arguments.data / "lexical" / f"{name}.tsv").read_text("utf-8").splitlines()
             rows = [line.split("\t") for line in lines]
             gold = [label == "1" for _, _, label in rows]
-            scores = isa_scores(snapshot.connection, [(page, parent) for page, parent, _ in rows])
+            scores = isa_scores(knowledge, [(page, parent) for page, parent, _ in rows])
             print(row(name, "every link", [True] * len(rows), gold))
             print(row(name, "corefkb", [(score or 0) >= 0.5 for score in scores], gold))
 

@@ -16,8 +16,8 @@ from coref_features.lookup.cache import Cache
 from coref_features.mentions import MentionLike, as_mentions, index_pairs, pairs_among
 from coref_features.results import Explanation, FeatureMatrix, Reading, Reason
 from kb.knowledge_base import KnowledgeBase
-from kb.read import lexical as queries
-from kb.store import Snapshot, Store, Target, open_store
+from kb.read.knowledge import Knowledge
+from kb.store import Store, Target, open_store
 
 # All that is known of a frequent word takes about 30 kB, and of a rare one almost nothing.
 DEFAULT_CACHE_SIZE = 20_000
@@ -102,11 +102,11 @@ class FeatureService:
         reasons: list[Reason] = []
         with self._batch([antecedent, anaphor]) as batch:
             for group in chosen:
-                knowledge = group.load(batch)
-                blocks.append(group.of_pairs(knowledge, np.array([[0, 1]])))
-                first, second = knowledge.unit.tolist()
+                data = group.load(batch)
+                blocks.append(group.of_pairs(data, np.array([[0, 1]])))
+                first, second = data.unit.tolist()
                 if first >= 0 and second >= 0:
-                    reasons += knowledge.reasons(first, second)
+                    reasons += data.reasons(first, second)
             readings = _readings(batch)
         names = tuple(feature.name for group in chosen for feature in group.pair_features)
         (row,) = FeatureMatrix(names, _join(blocks, 1), batch.build, FEATURE_VERSION).rows()
@@ -125,8 +125,8 @@ class FeatureService:
 
         Keep it to one document or so: on PostgreSQL, publishing waits for it.
         """
-        with self._snapshot() as snapshot:
-            yield snapshot.build_id
+        with self._knowledge() as knowledge:
+            yield knowledge.build
 
     def close(self) -> None:
         if self._owns_store:
@@ -147,19 +147,19 @@ class FeatureService:
     @contextmanager
     def _batch(self, mentions: Sequence[MentionLike]) -> Iterator[Batch]:
         records = as_mentions(mentions)
-        with self._snapshot() as snapshot:
-            yield Batch(records, snapshot, self._cache_of(snapshot.build_id))
+        with self._knowledge() as knowledge:
+            yield Batch(records, knowledge, self._cache_of(knowledge.build))
 
     @contextmanager
-    def _snapshot(self) -> Iterator[Snapshot]:
-        if held := getattr(self._held, "snapshot", None):
+    def _knowledge(self) -> Iterator[Knowledge]:
+        if held := getattr(self._held, "knowledge", None):
             yield held
             return
-        with self._store.snapshot() as self._held.snapshot:
+        with self._store.read() as self._held.knowledge:
             try:
-                yield self._held.snapshot
+                yield self._held.knowledge
             finally:
-                self._held.snapshot = None
+                self._held.knowledge = None
 
     def _cache_of(self, build: str) -> Cache:
         """Calls still under way on an earlier build keep its cache until they end."""
@@ -175,7 +175,7 @@ def _join(blocks: list[NDArray[np.float32]], rows: int) -> NDArray[np.float32]:
 
 def _readings(batch: Batch) -> list[Reading]:
     ids = {term.id for subject in batch.subjects for term in subject.attested}
-    spellings = queries.spellings(batch.connection, ids)
+    spellings = batch.knowledge.spellings(ids)
     subjects = [batch.subjects[place] for place in batch.subject]
     return [
         Reading(m.text, s.phrase.kind, s.phrase.head, tuple(spellings[t.id] for t in s.attested))

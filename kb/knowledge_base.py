@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from sqlalchemy import Connection
-
 from extractors.base.errors import InputError
-from kb.inspection import entry, facts, terms
+from kb.inspection import entry, facts
 from kb.inspection.entry import Entry
-from kb.inspection.facts import Fact, Filter, Neighbour
-from kb.inspection.terms import Term
-from kb.read import profiles
+from kb.inspection.facts import Neighbour
+from kb.read import profiles, terms
+from kb.read.knowledge import Knowledge
 from kb.read.profiles import Profile
+from kb.read.records import Fact, FactSelection, Filter, Term
 from kb.schema.relations import IS_A, PART_OF, Relation
 from kb.store import Target, open_store
 
@@ -43,13 +42,13 @@ class KnowledgeBase:
 
     def find(self, text: str) -> Term | None:
         """The term that the other methods take `text` to mean."""
-        with self._store.snapshot() as snapshot:
-            return next(iter(terms.readings(snapshot.connection, text)), None)
+        with self._store.read() as knowledge:
+            return _resolve(knowledge, text)
 
     def search(self, text: str, *, limit: int | None = 20) -> list[Term]:
         """The term itself, then terms that start with it, then terms spelled nearly like it."""
-        with self._store.snapshot() as snapshot:
-            return [term for term, _ in terms.search(snapshot.connection, text, limit)]
+        with self._store.read() as knowledge:
+            return [term for term, _ in terms.search(knowledge, text, limit)]
 
     def entry(
         self,
@@ -60,8 +59,8 @@ class KnowledgeBase:
         sources: Sequence[str] = (),
     ) -> Entry | None:
         """All that is known of a term, with `limit` facts in each relation and direction."""
-        with self._store.snapshot() as snapshot:
-            return entry.entry(snapshot.connection, term, _filter(min_confidence, sources), limit)
+        with self._store.read() as knowledge:
+            return entry.entry(knowledge, term, _filter(min_confidence, sources), limit)
 
     def facts(
         self,
@@ -127,16 +126,16 @@ class KnowledgeBase:
 
     def similar(self, term: str | Term, *, limit: int | None = 20) -> list[Neighbour]:
         """Its neighbours in the thesaurus, the nearest first."""
-        with self._store.snapshot() as snapshot:
-            found = _resolve(snapshot.connection, term)
-            return facts.neighbours_of(snapshot.connection, found, limit) if found else []
+        with self._store.read() as knowledge:
+            found = _resolve(knowledge, term)
+            return facts.neighbours_of(knowledge, found, limit) if found else []
 
     def profile(self, phrase: str | Term) -> Profile:
         """Gender, number, animacy and class, backing off to the phrase's head or first name."""
-        with self._store.snapshot() as snapshot:
+        with self._store.read() as knowledge:
             if isinstance(phrase, Term):
-                return entry.profile_of(snapshot.connection, phrase)
-            return profiles.look_up(snapshot.connection, [phrase])[0]
+                return entry.profile_of(knowledge, phrase)
+            return profiles.look_up(knowledge, [phrase])[0]
 
     def score(
         self, relation: str, pairs: Iterable[tuple[str, str]], *, measure: str = "combined"
@@ -144,24 +143,24 @@ class KnowledgeBase:
         """As `corefkb score`: unseen pairs get a smoothed score, and unknown terms None."""
         from kb.read.scores import score_pairs
 
-        with self._store.snapshot() as snapshot:
-            return score_pairs(snapshot.connection, relation, list(pairs), measure)
+        with self._store.read() as knowledge:
+            return score_pairs(knowledge, relation, list(pairs), measure)
 
     def _facts(
         self,
         term: str | Term,
-        relations: Iterable[Relation],
+        relations: Sequence[Relation],
         reverse: bool,
         limit: int | None,
         min_confidence: float,
         sources: Sequence[str],
     ) -> list[Fact]:
-        with self._store.snapshot() as snapshot:
-            connection = snapshot.connection
-            keep = _filter(min_confidence, sources).condition(connection)
-            if found := _resolve(connection, term):
-                about = facts.about(found, relations, reverse=reverse)
-                return facts.strongest(connection, about & keep, limit)
+        with self._store.read() as knowledge:
+            keep = _filter(min_confidence, sources)
+            facts.check_sources(knowledge, keep)
+            if found := _resolve(knowledge, term):
+                selection = FactSelection(found.id, relations, reverse, keep)
+                return facts.strongest(knowledge, selection, limit)
             return []
 
     def close(self) -> None:
@@ -180,8 +179,8 @@ class KnowledgeBase:
         return f"KnowledgeBase({self._store.label!r})"
 
 
-def _resolve(connection: Connection, term: str | Term) -> Term | None:
-    return term if isinstance(term, Term) else next(iter(terms.readings(connection, term)), None)
+def _resolve(knowledge: Knowledge, term: str | Term) -> Term | None:
+    return term if isinstance(term, Term) else next(iter(terms.readings(knowledge, term)), None)
 
 
 def _filter(min_confidence: float, sources: Sequence[str]) -> Filter:

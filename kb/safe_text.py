@@ -1,4 +1,4 @@
-"""Mined text stays text, wherever it is shown."""
+"""Mined text stays text, wherever it is stored or shown."""
 
 import re
 
@@ -29,3 +29,8 @@ def inert(text: str) -> str:
 def safe_json(line: str) -> str:
     """The same JSON value, with every such character escaped."""
     return _RAW_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+
+
+def is_storable(text: str) -> bool:
+    """False for NUL and lone surrogates: no stored text has them, and drivers refuse them."""
+    return "\0" not in text and (text.isascii() or text.encode(errors="ignore").decode() == text)

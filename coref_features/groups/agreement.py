@@ -15,7 +15,8 @@ from coref_features.results import Example, Reason
 from extractors.base.terms import term_id
 from extractors.english.pronouns import PRONOUNS, THEY
 from kb.read import profiles
-from kb.read.profiles import CLASSES, GENDERS, Profile, Query
+from kb.read.profiles import Profile, Query
+from kb.schema.profiles import CLASSES, GENDERS
 
 _HALF_WEIGHT = 5  # this many observations give a weight of 0.5
 _ENTITY_ODDS = 5  # how much likelier a class becomes when the caller's tagger names it
@@ -60,7 +61,7 @@ def _load_traits(batch: Batch, subjects: list[Subject]) -> dict[Subject, Traits]
 
 
 def _load_profiles(batch: Batch, queries: list[Query]) -> dict[Query, Profile]:
-    return dict(zip(queries, profiles.look_up(batch.connection, queries), strict=True))
+    return dict(zip(queries, profiles.look_up(batch.knowledge, queries), strict=True))
 
 
 def _queries(subject: Subject) -> list[Query]:
@@ -285,7 +286,7 @@ def _reason(batch: Batch, phrase: Phrase, traits: Traits, with_pronoun: bool) ->
         detail += "; “he” and “she” are evened out halfway, since it is a surname"
     if _is_word_as_name(phrase, profile):
         detail += "; half taken for a person's name, since only the common word is known"
-    cues = profiles.cues(batch.connection, profile.term_id) if profile.term_id else []
+    cues = profiles.cues(batch.knowledge, profile.term_id) if profile.term_id else []
     examples = [Example(cue.sentence, cue.document or "") for cue in cues if cue.sentence]
     return group.reason(
         ["gender", "gender_relative", "personal", "weight", "number", "animacy", "semantic_class"],

@@ -29,7 +29,7 @@ class Feature:
     compute: Callable[[Any], NDArray[Any]]
 
 
-class Knowledge(Protocol):
+class GroupData(Protocol):
     """What a group has loaded for one batch.
 
     Mentions that the group cannot tell apart share a *unit*, and are worked out once.
@@ -47,15 +47,15 @@ class Knowledge(Protocol):
 @dataclass
 class Group:
     name: str
-    load: Callable[[Batch], Knowledge]
+    load: Callable[[Batch], GroupData]
     pair_features: list[Feature] = field(default_factory=list)
     mention_features: list[Feature] = field(default_factory=list)
 
     def feature(self, range: str, *example: MentionLike) -> Callable[[Function], Function]:
         """Register a function as a feature, under its own name and with its docstring as meaning.
 
-        With a pair as its example, it is given `Knowledge.pairs` and returns a value a pair.
-        With one mention, it is given the `Knowledge` and returns a value a unit.
+        With a pair as its example, it is given `GroupData.pairs` and returns a value a pair.
+        With one mention, it is given the `GroupData` and returns a value a unit.
         """
 
         def register(function: Function) -> Function:
@@ -88,26 +88,26 @@ class Group:
         names = tuple(f"{self.name}_{feature}" for feature in features)
         return Reason(self.name, names, statement, detail, path, examples, direct)
 
-    def of_pairs(self, knowledge: Knowledge, pairs: Indices) -> NDArray[np.float32]:
+    def of_pairs(self, data: GroupData, pairs: Indices) -> NDArray[np.float32]:
         """A row for each pair of the batch's mentions."""
-        first, second = knowledge.unit[pairs[:, 0]], knowledge.unit[pairs[:, 1]]
+        first, second = data.unit[pairs[:, 0]], data.unit[pairs[:, 1]]
         known = (first >= 0) & (second >= 0)
         distinct, place = np.unique((first << 32 | second)[known], return_inverse=True)
         # The last row stays unknown, for the pairs whose place is -1.
         table = np.full((len(distinct) + 1, len(self.pair_features)), np.nan, dtype=np.float32)
         for start in range(0, len(distinct), _CHUNK):
             chunk = distinct[start : start + _CHUNK]
-            given = knowledge.pairs(chunk >> 32, chunk & 0xFFFFFFFF)
+            given = data.pairs(chunk >> 32, chunk & 0xFFFFFFFF)
             for column, feature in enumerate(self.pair_features):
                 table[start : start + len(chunk), column] = feature.compute(given)
         places = np.full(len(pairs), -1)
         places[known] = place
         return table[places]
 
-    def of_mentions(self, knowledge: Knowledge) -> NDArray[np.float32]:
+    def of_mentions(self, data: GroupData) -> NDArray[np.float32]:
         """A row for each of the batch's mentions."""
-        units = int(knowledge.unit.max(initial=-1)) + 1
+        units = int(data.unit.max(initial=-1)) + 1
         table = np.full((units + 1, len(self.mention_features)), np.nan, dtype=np.float32)
         for column, feature in enumerate(self.mention_features if units else ()):
-            table[:units, column] = feature.compute(knowledge)
-        return table[knowledge.unit]
+            table[:units, column] = feature.compute(data)
+        return table[data.unit]

@@ -14,7 +14,6 @@ from coref_features.groups.lexical import (
     TermLists,
     Vectors,
     fact_reasons,
-    load_vectors,
     term_bags,
 )
 from coref_features.limits import MENTION_CHARACTERS
@@ -34,7 +33,6 @@ from coref_features.mentions import Mention
 from coref_features.results import Reason
 from extractors.analyser.tokens import plain, split_chunk
 from extractors.base.terms import term_id
-from kb.read import lexical as queries
 from kb.read import profiles
 from kb.schema.relations import SMOOTHING_SPACES, Relation, Space
 
@@ -96,13 +94,13 @@ def _slot(verb: str, role: str) -> Slot:
 
 
 def _load_preferences(batch: Batch, ids: list[int]) -> dict[int, Bag]:
-    return term_bags(queries.facts_of(batch.connection, ids, _RELATION_OF.values()))
+    return term_bags(batch.knowledge.fact_rows(ids, _RELATION_OF.values()))
 
 
 def _load_emptiness(batch: Batch, texts: list[str]) -> dict[str, float | None]:
     chunks = [plain(text[:MENTION_CHARACTERS]).split()[:_WORDS_AFTER_IT] for text in texts]
     tokens = [[token for chunk in each for token in split_chunk(chunk)] for each in chunks]
-    return dict(zip(texts, profiles.empty_it(batch.connection, tokens), strict=True))
+    return dict(zip(texts, profiles.empty_it(batch.knowledge, tokens), strict=True))
 
 
 class Contexts:
@@ -136,7 +134,8 @@ class Contexts:
     @cached_property
     def _vectors(self) -> dict[int, dict[int, bytes]]:
         verbs = [slot.verb for slot in self.slots]
-        return self.batch.load(load_vectors, [*self.terms.ids, *verbs, *_PEOPLE] if verbs else [])
+        ids = [*self.terms.ids, *verbs, *_PEOPLE] if verbs else []
+        return self.batch.ask(self.batch.knowledge.vectors, ids)
 
     @cached_property
     def noun_vectors(self) -> Vectors:

@@ -9,29 +9,28 @@ from numpy.typing import NDArray
 from coref_features.groups.base import Group
 from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
-from kb.read import lexical as queries
 from kb.schema.relations import Relation
 
 Ids = NDArray[np.int64]
 
 
-class _Rulings(NamedTuple):
-    blocked: dict[tuple[int, int], str]  # with the user's note
-    added: set[tuple[int, int]]
+class _Corrections(NamedTuple):
+    blocked: dict[tuple[int, int | None], str]  # with the user's note
+    added: set[tuple[int, int | None]]
     overridden: set[int]  # these terms have the added facts and no others
     terms: Ids
 
 
-def _load_rulings(batch: Batch, relations: list[Relation]) -> dict[Relation, _Rulings]:
-    everything = queries.rulings(batch.connection)
+def _load_corrections(batch: Batch, relations: list[Relation]) -> dict[Relation, _Corrections]:
+    everything = batch.knowledge.corrections()
     found = {}
     for relation in relations:
         # Kinds and instances share their smoothed score.
         names = (
             ("hypernym", "instance") if relation <= Relation.INSTANCE else (relation.name.lower(),)
         )
-        if own := [ruling for ruling in everything if ruling.relation in names]:
-            found[relation] = _Rulings(
+        if own := [row for row in everything if row.relation in names]:
+            found[relation] = _Corrections(
                 {(r.term, r.other): r.note for r in own if r.action == "block"},
                 {(r.term, r.other) for r in own if r.action != "block"},
                 {r.term for r in own if r.action == "override"},
@@ -40,18 +39,18 @@ def _load_rulings(batch: Batch, relations: list[Relation]) -> dict[Relation, _Ru
     return found
 
 
-def _rulings(batch: Batch, relation: Relation) -> _Rulings | None:
-    return batch.load(_load_rulings, Relation).get(relation)
+def _corrections(batch: Batch, relation: Relation) -> _Corrections | None:
+    return batch.load(_load_corrections, Relation).get(relation)
 
 
 def is_denied(batch: Batch, relation: Relation, terms: Ids, others: Ids) -> NDArray[np.bool_]:
     """Which of the pairs of term ids a correction rules out."""
     denied = np.zeros(len(terms), dtype=bool)
-    if rulings := _rulings(batch, relation):
-        for row in np.flatnonzero(np.isin(terms, rulings.terms)):
+    if corrections := _corrections(batch, relation):
+        for row in np.flatnonzero(np.isin(terms, corrections.terms)):
             pair = int(terms[row]), int(others[row])
-            is_replaced = pair[0] in rulings.overridden and pair not in rulings.added
-            denied[row] = pair in rulings.blocked or is_replaced
+            is_replaced = pair[0] in corrections.overridden and pair not in corrections.added
+            denied[row] = pair in corrections.blocked or is_replaced
     return denied
 
 
@@ -62,9 +61,9 @@ def denial_reasons(
     pairs: Iterable[tuple[int, int]],
     features: Sequence[str],
 ) -> Iterator[Reason]:
-    rulings = _rulings(batch, relation)
+    corrections = _corrections(batch, relation)
     for pair in pairs:
-        if rulings and pair in rulings.blocked:
-            names = queries.spellings(batch.connection, pair)
+        if corrections and pair in corrections.blocked:
+            names = batch.knowledge.spellings(pair)
             fact = f"{relation.name.lower()}({names[pair[0]]}, {names[pair[1]]})"
-            yield group.reason(features, f"A correction blocks {fact}", rulings.blocked[pair])
+            yield group.reason(features, f"A correction blocks {fact}", corrections.blocked[pair])

@@ -20,8 +20,7 @@ from coref_features.lookup.bags import (
 )
 from coref_features.lookup.batch import Batch
 from coref_features.results import Example, Reason
-from kb.read import lexical as queries
-from kb.read.lexical import SupportedFact, TermRows
+from kb.read.records import Fact, TermRows
 from kb.schema.relations import Relation, Space
 from kb.schema.vectors import decode_vectors
 
@@ -130,10 +129,6 @@ class Vectors:
         return where_known(known, np.vecdot(self.matrix[:, None], other.matrix))
 
 
-def load_vectors(batch: Batch, ids: list[int]) -> dict[int, dict[int, bytes]]:
-    return queries.vectors_of(batch.connection, ids, Space)
-
-
 def fact_reasons(
     batch: Batch,
     group: Group,
@@ -142,31 +137,26 @@ def fact_reasons(
     features: Mapping[Relation, Sequence[str]],
 ) -> Iterator[tuple[Relation, Reason]]:
     """A reason for each fact from the terms to the others, naming the features that it feeds."""
-    facts = queries.supported_facts(batch.connection, terms, others, features)
-    names = queries.spellings(batch.connection, {t for f in facts for t in (f.term, f.other)})
-    for fact in facts:
-        statement = _STATEMENTS[fact.relation].format(names[fact.term], names[fact.other])
+    for _, relation, _, fact in batch.knowledge.facts_between(terms, others, features):
         examples = dict.fromkeys(
             Example(found.sentence, found.document or "")
-            for found in fact.support
+            for found in fact.evidence
             if found.sentence
         )
-        yield (
-            fact.relation,
-            group.reason(
-                features[fact.relation],
-                statement,
-                _origins(fact),
-                examples=tuple(examples)[:_MOST_EXAMPLES],
-                direct=fact.relation <= Relation.MATERIAL and fact.confidence >= _SURE,
-            ),
+        reason = group.reason(
+            features[relation],
+            _STATEMENTS[relation].format(fact.term, fact.other),
+            _origins(relation, fact),
+            examples=tuple(examples)[:_MOST_EXAMPLES],
+            direct=relation <= Relation.MATERIAL and fact.confidence >= _SURE,
         )
+        yield relation, reason
 
 
-def _origins(fact: SupportedFact) -> str:
-    is_graded = fact.relation >= Relation.SUBJECT and fact.relation is not Relation.CONTRAST
+def _origins(relation: Relation, fact: Fact) -> str:
+    is_graded = relation >= Relation.SUBJECT and relation is not Relation.CONTRAST
     score = f"PPMI {fact.ppmi or 0:.1f}" if is_graded else f"confidence {fact.confidence:.2f}"
-    origins = [f"{s.times:,}× “{s.pattern}” in {s.source}" for s in fact.support[:_MOST_ORIGINS]]
-    if (more := len(fact.support) - _MOST_ORIGINS) > 0:
+    origins = [f"{s.count:,}× “{s.pattern}” in {s.source}" for s in fact.evidence[:_MOST_ORIGINS]]
+    if (more := len(fact.evidence) - _MOST_ORIGINS) > 0:
         origins.append(f"{more} more")
     return "; ".join([score, *origins])

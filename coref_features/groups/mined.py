@@ -17,7 +17,6 @@ from coref_features.groups.mined_terms import (
 )
 from coref_features.lookup.bags import Column, Indices, highest, where_known
 from coref_features.results import Reason
-from kb.read import lexical as queries
 from kb.schema.relations import IS_A, PART_OF, SMOOTHING_SPACES, Relation, Space
 
 
@@ -335,14 +334,13 @@ def _reasons(mined: Mined, antecedent: int, anaphor: int) -> Iterator[Reason]:
 
     sides = {"thesaurus_rank": (first, second), "thesaurus_rank_back": (second, first)}
     for feature, (one, other) in sides.items():
-        for term, near, rank, contexts in queries.neighbour_links(
-            batch.connection, one.terms, other.terms
-        )[:1]:
-            names = queries.spellings(batch.connection, [term, near])
+        near = (row for row in batch.knowledge.neighbours(one.terms) if row.other in other.terms)
+        if row := next(near, None):
+            name = batch.knowledge.spellings([row.term])[row.term]
             yield group.reason(
                 [feature, "thesaurus_overlap", "cosine"],
-                f"{names[near]} is number {rank} among the words used most like {names[term]}",
-                f"shared contexts: {contexts}" if contexts else "",
+                f"{row.spelling} is number {row.rank} among the words used most like {name}",
+                f"shared contexts: {row.contexts}" if row.contexts else "",
             )
     if not is_typed:
         yield from _nearest_type(mined, antecedent, anaphor)

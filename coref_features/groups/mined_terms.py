@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.groups.lexical import FACT_COLUMNS, TermLists, Vectors, load_vectors, term_bags
+from coref_features.groups.lexical import FACT_COLUMNS, TermLists, Vectors, term_bags
 from coref_features.groups.wordnet_words import Senses, senses_of
 from coref_features.lookup.bags import Bag, Bags, Column, Indices
 from coref_features.lookup.batch import Batch
 from coref_features.lookup.subjects import Subject
 from extractors.base.terms import term_id
 from extractors.miners.hypernyms import base_pattern
-from kb.read import lexical as queries
-from kb.read import wordnet
+from kb.read.records import TermRows
 from kb.schema.relations import IS_A, PART_OF, Relation, Space
 
 _RELATIONS = (*IS_A, *PART_OF, Relation.ASSOCIATED, Relation.FOLLOWS)
@@ -77,7 +76,7 @@ def _unit(subject: Subject, senses: Senses | None) -> Unit:
 
 
 def _load_facts(batch: Batch, ids: list[int]) -> dict[int, _Facts]:
-    rows = queries.facts_of(batch.connection, ids, _RELATIONS)
+    rows = batch.knowledge.fact_rows(ids, _RELATIONS)
     owner = np.repeat(np.arange(len(rows.terms)), np.array(rows.sizes, dtype=np.intp))
 
     def having(*relations: Relation) -> list[bool]:
@@ -89,7 +88,7 @@ def _load_facts(batch: Batch, ids: list[int]) -> dict[int, _Facts]:
     return dict(zip(rows.terms, loaded, strict=True))
 
 
-def _surest_types(rows: queries.TermRows, owner: Indices) -> list[Types]:
+def _surest_types(rows: TermRows, owner: Indices) -> list[Types]:
     relation, confidence, _ = rows.values.T
     is_a = np.flatnonzero(np.isin(relation, IS_A))
     is_a = is_a[np.lexsort((rows.other[is_a], -confidence[is_a], owner[is_a]))]
@@ -102,20 +101,15 @@ def _surest_types(rows: queries.TermRows, owner: Indices) -> list[Types]:
 
 
 def _load_families(batch: Batch, ids: list[int]) -> dict[int, Bag]:
-    rows = queries.origins_of(batch.connection, ids, IS_A)
-    used = set(rows.values.ravel().tolist())
-    family = np.full(max(used, default=0) + 1, -1)
-    for origin, pattern in batch.load(_load_patterns, used).items():
-        family[origin] = _FAMILY_OF.get(base_pattern(pattern), -1)
+    rows, patterns = batch.knowledge.pattern_rows(ids, IS_A)
+    family = np.full(len(patterns), -1)
+    for used in set(rows.values.ravel().tolist()):
+        family[used] = _FAMILY_OF.get(base_pattern(patterns[used]), -1)
     return term_bags(rows._replace(values=family[rows.values]))
 
 
-def _load_patterns(batch: Batch, origins: list[int]) -> dict[int, str]:
-    return queries.patterns(batch.connection, origins)
-
-
 def _load_synonyms(batch: Batch, words: list[Senses]) -> dict[Senses, list[int]]:
-    found = wordnet.synonyms(batch.connection, {sense for senses in words for sense in senses})
+    found = batch.knowledge.synonyms({sense for senses in words for sense in senses})
     ids = {w: term_id(w, False) for w in set().union(*found.values()) if w.islower()}
     return {
         senses: list({ids[word] for sense in senses for word in found[sense] if word in ids})
@@ -124,11 +118,11 @@ def _load_synonyms(batch: Batch, words: list[Senses]) -> dict[Senses, list[int]]
 
 
 def _load_contrasts(batch: Batch, ids: list[int]) -> dict[int, Bag]:
-    return term_bags(queries.facts_of(batch.connection, ids, [Relation.CONTRAST]))
+    return term_bags(batch.knowledge.fact_rows(ids, [Relation.CONTRAST]))
 
 
 def _load_neighbours(batch: Batch, ids: list[int]) -> dict[int, Bag]:
-    return term_bags(queries.neighbours_of(batch.connection, ids, NEIGHBOURS))
+    return term_bags(batch.knowledge.neighbour_rows(ids, NEIGHBOURS))
 
 
 class MinedTerms:
@@ -206,7 +200,7 @@ class MinedTerms:
     @cached_property
     def _vectors(self) -> dict[int, dict[int, bytes]]:
         ids = [*self.terms.ids, *self.types.ids, *self.modifiers.ids, *_ANCHOR_IDS]
-        return self.batch.load(load_vectors, ids)
+        return self.batch.ask(self.batch.knowledge.vectors, ids)
 
     def _first(self, lists: Iterable[Sequence[int]], space: Space) -> Vectors:
         return Vectors.first(lists, self._vectors, space)

@@ -12,7 +12,6 @@ from coref_features.groups.wikipedia_pages import (
     Unit,
     climb,
     graph_above,
-    load_pages,
 )
 from coref_features.lookup.bags import Bags, Column, Indices, Matches, highest, where_known
 from coref_features.lookup.batch import Batch
@@ -164,7 +163,7 @@ def _reasons(pairs: Pairs) -> Iterator[Reason]:
                     ["demonym"], f"“{place.name}” is a demonym of {place.title}", direct=True
                 )
         above = climb(graph, [meaning.page for meaning in unit.pages], taxonomy=True)
-        pages = known.batch.load(load_pages, above).values()
+        pages = known.batch.ask(known.batch.knowledge.pages, above).values()
         for page in sorted(pages, key=lambda page: (above[page.id], -page.id)):
             if page.head and above[page.id] and term_id(page.head, False) in partner.heads:
                 path = _titles(known.batch, _way_up(graph, unit, page.id, taxonomy=True))
@@ -191,7 +190,7 @@ def _how_named(meaning: Meaning) -> str:
 
 
 def _titles(batch: Batch, ids: list[int]) -> tuple[str, ...]:
-    pages = batch.load(load_pages, ids)
+    pages = batch.ask(batch.knowledge.pages, ids)
     return tuple(pages[page].full_title for page in ids)
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from coref_features.groups.lexical import TermLists
 from coref_features.lookup.bags import Bag, Bags, bags_of, term_keys
-from coref_features.lookup.batch import Batch, meanings
+from coref_features.lookup.batch import Batch
 from coref_features.lookup.subjects import Subject, meanings_of
 from extractors.base.terms import term_id
-from kb.read import wikipedia
-from kb.read.wikipedia import AliasKind, Edge, Meaning, Page
+from kb.read.taxonomy import distances
+from kb.read.wikipedia import AliasKind, Edge, Meaning
 
 # Four levels up, the graph joins almost anything to anything (Strube and Ponzetto 2006).
 TAXONOMY_LEVELS = 4
@@ -36,7 +36,7 @@ def _load_units(batch: Batch, subjects: list[Subject]) -> dict[Subject, Unit]:
     subjects = [subject for subject in subjects if subject.phrase.kind in ("name", "nominal")]
     names = {term.lemma for subject in subjects for term in subject.terms}
     names.update(word for s in subjects for word in (*s.phrase.modifiers, s.phrase.head))
-    found = batch.load(meanings, names)
+    found = batch.ask(batch.knowledge.meanings, names)
     return {subject: _unit(subject, found) for subject in subjects}
 
 
@@ -65,19 +65,11 @@ def _choose(same: Sequence[Meaning], is_name: bool) -> tuple[Meaning, ...]:
     return (*own[:1], *[meaning for meaning in same if meaning.is_category][:1])
 
 
-def _parents(batch: Batch, ids: list[int]) -> dict[int, list[Edge]]:
-    return wikipedia.parents(batch.connection, ids)
-
-
-def load_pages(batch: Batch, ids: list[int]) -> dict[int, Page]:
-    return wikipedia.pages(batch.connection, ids)
-
-
 def graph_above(batch: Batch, pages: Iterable[int]) -> dict[int, list[Edge]]:
     graph: dict[int, list[Edge]] = {}
     frontier = set(pages)
     for level in range(1, TAXONOMY_LEVELS + 1):
-        found = batch.load(_parents, frontier)
+        found = batch.ask(batch.knowledge.parents, frontier)
         graph.update(found)
         edges = (edge for edges in found.values() for edge in edges)
         frontier = {e.page for e in edges if e.is_a or level < _GRAPH_LEVELS} - graph.keys()
@@ -89,7 +81,7 @@ def climb(graph: dict[int, list[Edge]], starts: Iterable[int], taxonomy: bool) -
     found = [
         (steps, page)
         for start in starts
-        for page, steps in wikipedia.distances(graph, start, levels, taxonomy=taxonomy).items()
+        for page, steps in distances(graph, start, levels, taxonomy=taxonomy).items()
     ]
     return {page: steps for steps, page in sorted(found)[:_MOST_ANCESTORS][::-1]}
 
@@ -97,7 +89,8 @@ def climb(graph: dict[int, list[Edge]], starts: Iterable[int], taxonomy: bool) -
 def _load_above(batch: Batch, keys: list[tuple[int, ...]]) -> dict[tuple[int, ...], _Above]:
     graph = graph_above(batch, {page for key in keys for page in key})
     taxonomies = {key: climb(graph, key, taxonomy=True) for key in keys}
-    pages = batch.load(load_pages, {page for steps in taxonomies.values() for page in steps})
+    reached = {page for steps in taxonomies.values() for page in steps}
+    pages = batch.ask(batch.knowledge.pages, reached)
     heads = {page.head for page in pages.values() if page.head}
     head_keys = dict(
         zip(heads, term_keys([term_id(h, False) for h in heads]).tolist(), strict=True)

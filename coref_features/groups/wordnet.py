@@ -19,7 +19,7 @@ from coref_features.groups.wordnet_words import (
 from coref_features.lookup.bags import Bags, Column, Indices, Matches, highest
 from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
-from kb.read.wordnet import MAX_DEPTH, NOUN_FILES, Synset, glosses, synonyms
+from kb.read.wordnet import MAX_DEPTH, NOUN_FILES, Synset
 
 # Harabagiu, Bunescu and Maiorano's weights.
 _STEP_WEIGHTS = {
@@ -322,7 +322,7 @@ def _reasons(batch: Batch, pairs: Pairs) -> Iterator[Reason]:
     via = meeting if route is None else int(words.reach.keys[pairs.routes.left[route]])
     synsets = synsets_and_ancestors(batch, [a, b, via])
     chain = _climb(synsets, a, meeting) + _climb(synsets, b, meeting)[-2::-1]
-    spelled = synonyms(batch.connection, (a, b, meeting))
+    spelled = batch.knowledge.synonyms((a, b, meeting))
     first, second, top = (_word(synsets[s], spelled[s]) for s in (a, b, meeting))
     if a == b:
         statement, features = f"They share the sense {synsets[a].name}", ["synonym", "subsumes"]
@@ -334,7 +334,7 @@ def _reasons(batch: Batch, pairs: Pairs) -> Iterator[Reason]:
         statement = f"{first} and {second} meet at {top}, {len(chain) - 1} links apart"
         features = ["sisters"] if len(chain) == 3 else []
     features += ["path", "wu_palmer", "leacock_chodorow", "resnik", "lin", "jiang_conrath"]
-    gloss = glosses(batch.connection, [meeting]).get(meeting)
+    gloss = batch.knowledge.glosses([meeting]).get(meeting)
     yield group.reason(
         features,
         statement,

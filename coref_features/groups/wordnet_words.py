@@ -8,8 +8,7 @@ from typing import NamedTuple
 from coref_features.lookup.bags import Bag, bags_of
 from coref_features.lookup.batch import Batch
 from coref_features.lookup.subjects import Subject
-from kb.read import wordnet
-from kb.read.wordnet import Pointer, Sense, Synset
+from kb.read.wordnet import Pointer, Synset, WordSense
 
 Senses = tuple[int, ...]  # a word's synsets, the most frequent first
 
@@ -72,8 +71,10 @@ def senses_of(batch: Batch) -> list[Senses | None]:
 
 
 def _choose_senses(batch: Batch, subjects: list[Subject]) -> dict[Subject, Senses]:
-    nouns = batch.load(_senses, {term.lemma for subject in subjects for term in subject.terms})
-    events = batch.load(_derived, {s.phrase.head for s in subjects if s.phrase.kind == "verb"})
+    lemmas = {term.lemma for subject in subjects for term in subject.terms}
+    verbs = {subject.phrase.head for subject in subjects if subject.phrase.kind == "verb"}
+    nouns = batch.ask(batch.knowledge.senses, lemmas)
+    events = batch.ask(batch.knowledge.derived_nouns, verbs)
     chosen = {}
     for subject in subjects:
         if subject.phrase.kind == "verb":
@@ -85,28 +86,17 @@ def _choose_senses(batch: Batch, subjects: list[Subject]) -> dict[Subject, Sense
     return chosen
 
 
-def _readings(subject: Subject, nouns: Mapping[str, list[Sense]]) -> Iterator[Senses]:
+def _readings(subject: Subject, nouns: Mapping[str, list[WordSense]]) -> Iterator[Senses]:
     for term in subject.terms:
         yield tuple(s.synset for s in nouns.get(term.lemma, ()) if s.is_name == term.is_name)
     if subject.phrase.kind == "nominal":  # "an American" is a common noun with a capital
         yield tuple(sense.synset for sense in nouns.get(subject.phrase.head, ()))
 
 
-def _senses(batch: Batch, lemmas: list[str]) -> dict[str, list[Sense]]:
-    return wordnet.senses(batch.connection, lemmas)
-
-
-def _derived(batch: Batch, lemmas: list[str]) -> dict[str, list[int]]:
-    return wordnet.derived_nouns(batch.connection, lemmas)
-
-
-def _synsets(batch: Batch, ids: list[int]) -> dict[int, Synset]:
-    return wordnet.synsets(batch.connection, ids)
-
-
 def synsets_and_ancestors(batch: Batch, ids: Iterable[int]) -> dict[int, Synset]:
-    found = batch.load(_synsets, ids)
-    return batch.load(_synsets, {above for synset in found.values() for above in synset.ancestors})
+    found = batch.ask(batch.knowledge.synsets, ids)
+    above = {ancestor for synset in found.values() for ancestor in synset.ancestors}
+    return batch.ask(batch.knowledge.synsets, above)
 
 
 def load_words(batch: Batch, words: list[Senses]) -> dict[Senses, Word]:
@@ -119,7 +109,7 @@ def load_words(batch: Batch, words: list[Senses]) -> dict[Senses, Word]:
         for above, distance in synsets[sense].ancestors.items()
         if distance == 1
     }
-    links = wordnet.links(batch.connection, ids | near, [*STEP_OF, Pointer.ANTONYM])
+    links = batch.knowledge.synset_links(ids | near, [*STEP_OF, Pointer.ANTONYM])
     ancestors = [
         [row for rank, s in enumerate(senses) for row in _ancestor_rows(rank, synsets[s], synsets)]
         for senses in words

@@ -73,8 +73,8 @@ def _add_operations(app: FastAPI, store: Store, monitor: Monitor) -> None:
     probes = Workers(monitor, 2)
 
     def status() -> Body:
-        with store.snapshot() as snapshot:
-            return {"status": "ok", "build": snapshot.build_id}
+        with store.read() as knowledge:
+            return {"status": "ok", "build": knowledge.build}
 
     # Some load balancers probe with HEAD.
     @app.head("/health", include_in_schema=False)

@@ -10,11 +10,11 @@ from coref_features import limits
 from coref_features.http import models
 from coref_features.http.workers import Body, Workers
 from coref_features.service import FeatureService
-from kb.inspection import terms, tree
+from kb.inspection import tree
 from kb.inspection.entry import entry
-from kb.inspection.facts import Filter
-from kb.read import wikipedia
-from kb.read.lexical import Connection
+from kb.read import terms
+from kb.read.knowledge import Knowledge
+from kb.read.records import Filter, Term
 from kb.store import Store
 
 if TYPE_CHECKING:
@@ -40,10 +40,10 @@ def lookup_routes(store: Store, workers: Workers) -> APIRouter:
         """The term itself, then terms that start with it, then terms spelled nearly like it."""
 
         def work() -> Body:
-            with store.snapshot() as snapshot:
-                found = terms.search(snapshot.connection, q, limit)
+            with store.read() as knowledge:
+                found = terms.search(knowledge, q, limit)
             return {
-                "build": snapshot.build_id,
+                "build": knowledge.build,
                 "terms": [_term(t) | {"match": m} for t, m in found],
             }
 
@@ -57,15 +57,14 @@ def lookup_routes(store: Store, workers: Workers) -> APIRouter:
         """
 
         def work() -> Body:
-            with store.snapshot() as snapshot:
-                connection, build = snapshot.connection, snapshot.build_id
-                found = entry(connection, term, Filter(), limit, exact=exact)
+            with store.read() as knowledge:
+                found = entry(knowledge, term, Filter(), limit, exact=exact)
                 if found is None:
-                    near = [_term(each) for each in terms.suggestions(connection, term)]
-                    raise UnknownTermError(term, build, near)
-                around = _taxonomy(connection, found.term)
+                    near = [_term(each) for each in terms.suggestions(knowledge, term)]
+                    raise UnknownTermError(term, knowledge.build, near)
+                around = _taxonomy(knowledge, found.term)
             return asdict(found) | {
-                "build": build,
+                "build": knowledge.build,
                 "term": _term(found.term),
                 "other_readings": [_term(each) for each in found.other_readings],
                 "profile": found.profile.to_dict(),
@@ -80,9 +79,9 @@ def lookup_routes(store: Store, workers: Workers) -> APIRouter:
         """The build's digest, sources, settings and sizes, and a few terms to try."""
 
         def work() -> Body:
-            with store.snapshot() as snapshot:
-                known = [t for t in _EXAMPLES if terms.readings(snapshot.connection, t, exact=True)]
-            manifest = snapshot.manifest
+            with store.read() as knowledge:
+                known = [t for t in _EXAMPLES if terms.readings(knowledge, t, exact=True)]
+            manifest = knowledge.manifest
             return manifest.stats() | {"kinds": manifest.kinds, "examples": known}
 
         return await workers.reply(work)
@@ -90,18 +89,18 @@ def lookup_routes(store: Store, workers: Workers) -> APIRouter:
     return router
 
 
-def _term(term: terms.Term) -> Body:
+def _term(term: Term) -> Body:
     return {"spelling": term.spelling, "is_name": term.is_name, "count": term.count}
 
 
-def _taxonomy(connection: Connection, term: terms.Term) -> Body:
-    page = wikipedia.find_pages(connection, [term.spelling]).get(term.spelling)
+def _taxonomy(knowledge: Knowledge, term: Term) -> Body:
+    page = knowledge.find_pages([term.spelling]).get(term.spelling)
 
     def grown(down: bool, depth: int, width: int) -> Body:
         if page and page.is_category:
-            return _branch(tree.page_tree(connection, page, 0, down=down, depth=depth, width=width))
+            return _branch(tree.page_tree(knowledge, page, 0, down=down, depth=depth, width=width))
         return _branch(
-            tree.term_tree(connection, term, Filter(), down=down, depth=depth, width=width)
+            tree.term_tree(knowledge, term, Filter(), down=down, depth=depth, width=width)
         )
 
     return {"above": grown(False, 2, 4), "below": grown(True, 1, 7)}

@@ -10,10 +10,7 @@ from coref_features.lookup.cache import Cache
 from coref_features.lookup.phrases import Phrase, read_phrases
 from coref_features.lookup.subjects import Subject, possible_terms, subject_of
 from coref_features.mentions import Mention
-from kb.read import lexical as queries
-from kb.read import wikipedia
-from kb.read.wikipedia import Meaning
-from kb.store import Snapshot
+from kb.read.knowledge import Knowledge
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -24,13 +21,13 @@ _wording = attrgetter("text", "head", "lemma", "kind", "plural", "entity_type")
 
 
 class Batch:
-    """The mentions of a request, with the snapshot and the cache to look them up in."""
+    """The mentions of a request, with the knowledge and the cache to look them up in."""
 
-    def __init__(self, mentions: Sequence[Mention], snapshot: Snapshot, cache: Cache) -> None:
+    def __init__(self, mentions: Sequence[Mention], knowledge: Knowledge, cache: Cache) -> None:
         self.mentions = mentions
-        self.build = snapshot.build_id
-        self.connection = snapshot.connection
-        self.corpus_words = sum(source.words or 0 for source in snapshot.manifest.sources)
+        self.build = knowledge.build
+        self.knowledge = knowledge
+        self.corpus_words = sum(source.words or 0 for source in knowledge.manifest.sources)
         self._cache = cache
 
     def load(
@@ -38,6 +35,10 @@ class Batch:
     ) -> dict[K, V]:
         """Entries from the build's cache, with one call of the loader for all that it lacks."""
         return self._cache.get(loader, keys, lambda missing: loader(self, missing))
+
+    def ask(self, method: Callable[[list[K]], Mapping[K, V]], keys: Iterable[K]) -> dict[K, V]:
+        """The same, where the loader is a method of `knowledge` as it stands."""
+        return self._cache.get(method.__name__, keys, method)
 
     @property
     def subjects(self) -> list[Subject]:
@@ -74,17 +75,9 @@ class Batch:
         return number(map(subjects.__getitem__, wordings))
 
 
-def _term_counts(batch: Batch, ids: list[int]) -> dict[int, int]:
-    return queries.term_counts(batch.connection, ids)
-
-
-def meanings(batch: Batch, names: list[str]) -> dict[str, list[Meaning]]:
-    return wikipedia.meanings(batch.connection, names)
-
-
 def _subjects(batch: Batch, phrases: list[Phrase]) -> dict[Phrase, Subject]:
     names = (term.lemma for phrase in phrases if phrase.kind == "name" for term in phrase.terms)
-    pages = batch.load(meanings, names)
+    pages = batch.ask(batch.knowledge.meanings, names)
     ids = (term.id for phrase in phrases for term in possible_terms(phrase, pages))
-    counts = batch.load(_term_counts, ids)
+    counts = batch.ask(batch.knowledge.term_counts, ids)
     return {phrase: subject_of(phrase, counts, pages) for phrase in phrases}

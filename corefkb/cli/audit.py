@@ -56,15 +56,17 @@ def sample(
         corefkb sample --relation part --min-confidence 0.8 -n 100 --seed 1 --format csv
     """
     from kb.inspection import facts
+    from kb.read.records import Fact, Filter
     from kb.schema.relations import IS_A, PART_OF
 
     chosen = choose_format(as_json, format)
     relations = list(map(facts.relation_named, relation or ())) or [*IS_A, *PART_OF]
-    with reading(kb) as snapshot:
-        keep = facts.Filter(min_confidence, source or ())
-        found = facts.sample(snapshot.connection, relations, keep, limit, seed)
+    with reading(kb) as knowledge:
+        keep = Filter(min_confidence, source or ())
+        facts.check_sources(knowledge, keep)
+        found = [row.fact for row in knowledge.sample_facts(relations, keep, limit, seed)]
 
-    def label(fact: facts.Fact) -> "Text":
+    def label(fact: Fact) -> "Text":
         return styled(fact.term).append(f" —{fact.relation}→ ", "dim").append(styled(fact.other))
 
     print_facts(found, label, chosen, in_full=True)
@@ -146,10 +148,11 @@ def check(kb: KbOption = None, as_json: JsonOption = False, format: FormatOption
         corefkb check --kb wiki.sqlite
     """
     from kb.inspection.check import check as run_checks
+    from kb.store import open_store
 
     chosen = choose_format(as_json, format)
-    with reading(kb) as snapshot, output.working() as say:
-        findings = run_checks(snapshot, lambda name: say(f"Checking {name}"))
+    with open_store(kb) as store, store.snapshot() as tables, output.working() as say:
+        findings = run_checks(tables, lambda name: say(f"Checking {name}"))
     rows: list[dict[str, Any]] = [finding._asdict() for finding in findings]
     if chosen is Format.TABLE:
         rows = [r | {"status": styled(r["status"], _STATUS_STYLES[r["status"]])} for r in rows]

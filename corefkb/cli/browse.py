@@ -43,11 +43,11 @@ def search(
         corefkb search compos
         corefkb search beethovan --json
     """
-    from kb.inspection import terms
+    from kb.read import terms
 
     chosen = choose_format(as_json, format)
-    with reading(kb) as snapshot:
-        found = terms.search(snapshot.connection, " ".join(text), limit)
+    with reading(kb) as knowledge:
+        found = terms.search(knowledge, " ".join(text), limit)
     rows = [
         {"term": term.spelling, "is_name": term.is_name, "count": term.count, "match": match}
         for term, match in found
@@ -73,23 +73,25 @@ def _listing(relations: tuple[str, ...], reverse: bool, help: str) -> Callable[.
         format: FormatOption = None,
     ) -> None:
         from kb.inspection import facts
+        from kb.read.records import Fact, FactSelection, Filter
 
         chosen = choose_format(as_json, format)
-        with reading(kb) as snapshot:
-            connection = snapshot.connection
-            keep = facts.Filter(min_confidence, source or ()).condition(connection)
-            subject = find_term(snapshot, term, exact)
-            about = facts.about(subject, map(facts.relation_named, relations), reverse=reverse)
-            found = facts.strongest(connection, about & keep, limit)
-            total = sum(facts.counts(connection, about & keep).values())
+        with reading(kb) as knowledge:
+            keep = Filter(min_confidence, source or ())
+            facts.check_sources(knowledge, keep)
+            own = find_term(knowledge, term, exact)
+            wanted = list(map(facts.relation_named, relations))
+            selection = FactSelection(own.id, wanted, reverse, keep)
+            found = facts.strongest(knowledge, selection, limit)
+            total = sum(knowledge.fact_totals(selection).values())
 
-        def label(fact: facts.Fact) -> "Text":
+        def label(fact: Fact) -> "Text":
             mark = f" ({fact.relation})" if fact.relation in ("member", "material") else ""
             return styled(fact.term if reverse else fact.other).append(mark, "dim")
 
         print_facts(found, label, chosen, in_full=evidence)
         if not found:
-            note(f"No such fact is known. `corefkb show` gives all that is known of {subject}.")
+            note(f"No such fact is known. `corefkb show` gives all that is known of {own}.")
         elif total > limit and chosen is Format.TABLE:
             note(f"{limit} of {total:,}. For more, raise --limit.")
 
@@ -171,11 +173,11 @@ def similar(
     from kb.inspection.facts import neighbours_of
 
     chosen = choose_format(as_json, format)
-    with reading(kb) as snapshot:
-        subject = find_term(snapshot, term, exact)
-        rows = list(map(asdict, neighbours_of(snapshot.connection, subject, limit, min_similarity)))
+    with reading(kb) as knowledge:
+        own = find_term(knowledge, term, exact)
+        rows = list(map(asdict, neighbours_of(knowledge, own, limit, min_similarity)))
     if not rows:
-        note(f"No such neighbour of {subject} is known. Only frequent terms have any.")
+        note(f"No such neighbour of {own} is known. Only frequent terms have any.")
     if chosen is not Format.TABLE:
         output.print_rows(rows, ("term", "other", "similarity", "contexts"), chosen)
     elif rows:
@@ -207,26 +209,25 @@ def tree(
         corefkb tree instrument --down --limit 6 --depth 2
         corefkb tree "Category:Rivers of Spain"
     """
-    from kb.inspection.facts import Filter
-    from kb.inspection.terms import page_titled
     from kb.inspection.tree import page_tree, term_tree
     from kb.read import wikipedia
+    from kb.read.records import Filter
+    from kb.read.terms import page_titled
 
     chosen, text = choose_format(as_json, format), " ".join(term)
-    with reading(kb) as snapshot:
-        connection = snapshot.connection
+    with reading(kb) as knowledge:
         if wikipedia.split_title(text)[1]:
             if source:
                 raise InputError("--source does not apply to categories, whose links have none.")
-            page = page_titled(connection, text)
+            page = page_titled(knowledge, text)
             if page is None:
                 raise InputError(
                     f"there is no {text!r}. `corefkb show` lists an article's categories."
                 )
-            root = page_tree(connection, page, min_confidence, down=down, depth=depth, width=limit)
+            root = page_tree(knowledge, page, min_confidence, down=down, depth=depth, width=limit)
         else:
-            subject, keep = find_term(snapshot, term, exact), Filter(min_confidence, source or ())
-            root = term_tree(connection, subject, keep, down=down, depth=depth, width=limit)
+            own, keep = find_term(knowledge, term, exact), Filter(min_confidence, source or ())
+            root = term_tree(knowledge, own, keep, down=down, depth=depth, width=limit)
     if not root.branches:
         note(f"Nothing is known {'below' if down else 'above'} {root.name}.")
     if chosen is Format.TABLE:

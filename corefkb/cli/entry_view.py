@@ -9,7 +9,8 @@ from rich.text import Text
 from corefkb.cli.fact_view import fact_lines, quotation
 from corefkb.cli.output import bar, hanging, styled
 from kb.inspection.entry import Entry, Page, Section
-from kb.inspection.terms import Term, is_slip
+from kb.read.records import Term
+from kb.read.terms import is_slip
 
 # By relation, and whether the term is the fact's `other`. These get a line a fact.
 _HEADINGS = {

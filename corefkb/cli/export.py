@@ -12,7 +12,6 @@ from typing import Annotated
 import typer
 
 from corefkb.cli import output
-from corefkb.cli.lookup import reading
 from corefkb.cli.options import ConfidenceOption, Format, KbOption, SourceOption
 from corefkb.cli.output import note
 from extractors.base.errors import InputError
@@ -73,8 +72,8 @@ def export(
         corefkb export - --format jsonl --table facts --min-confidence 0.9
     """
     from kb import exports
-    from kb.inspection.facts import Filter
-    from kb.store import is_knowledge_base_file
+    from kb.read.records import Filter
+    from kb.store import is_knowledge_base_file, open_store
 
     exporter, to_stream = exports.EXPORTERS[format], str(path) == "-"
     if to_stream and exporter.to_folder and len(table or ()) != 1:
@@ -84,9 +83,10 @@ def export(
         raise InputError(f"{path} is a knowledge base, which --kb names. OUTPUT is what to write.")
     with tempfile.TemporaryDirectory(prefix="corefkb-") as folder:
         path = Path(folder, "export") if to_stream else path
-        with reading(kb) as snapshot, output.working() as say:
+        with open_store(kb) as store, store.snapshot() as snapshot, output.working() as say:
             say(f"Exporting as {format}")
-            request = exports.Request(snapshot, Filter(min_confidence, source or ()), table or ())
+            keep = Filter(min_confidence, source or ())
+            request = exports.ExportRequest(snapshot, keep, table or ())
             sizes = exports.export(request, format, path, force=force)
         notice = exports.credits_path(format, path)
         if to_stream:

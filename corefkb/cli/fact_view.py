@@ -13,7 +13,7 @@ from corefkb.cli.output import plain, styled
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from kb.inspection.facts import Evidence, Fact
+    from kb.read.records import Evidence, Fact
 
 FACT_COLUMNS = (
     *("term", "relation", "other", "confidence", "count", "ppmi"),

@@ -10,27 +10,27 @@ from corefkb.cli.output import note, plain
 from extractors.base.errors import CorefkbError, InputError
 
 if TYPE_CHECKING:
-    from kb.inspection.terms import Term
-    from kb.store import Snapshot
+    from kb.read.knowledge import Knowledge
+    from kb.read.records import Term
 
 
 @contextmanager
-def reading(kb: str | None) -> Iterator["Snapshot"]:
+def reading(kb: str | None) -> Iterator["Knowledge"]:
     """Print after the block, not in it: a pager would keep a publisher waiting."""
     from kb.store import open_store
 
-    with open_store(kb) as store, store.snapshot() as snapshot:
-        yield snapshot
+    with open_store(kb) as store, store.read() as knowledge:
+        yield knowledge
 
 
 def _complete(context: typer.Context, incomplete: str) -> list[str]:
-    from kb.inspection.terms import starting_with
+    from kb.read.terms import starting_with
 
     if len(incomplete) < 2:
         return []
     try:
-        with reading(context.params.get("kb")) as snapshot:
-            found = starting_with(snapshot.connection, incomplete, 40)
+        with reading(context.params.get("kb")) as knowledge:
+            found = starting_with(knowledge, incomplete, 40)
     except CorefkbError:
         return []
     # Underscores stand for spaces, which every shell would split at.
@@ -52,21 +52,21 @@ ExactOption = Annotated[
 ]
 
 
-def find_term(snapshot: "Snapshot", words: Sequence[str], exact: bool) -> "Term":
-    from kb.inspection.terms import readings
+def find_term(knowledge: "Knowledge", words: Sequence[str], exact: bool) -> "Term":
+    from kb.read.terms import readings
 
     text = " ".join(words)
-    found = readings(snapshot.connection, text, exact=exact)
+    found = readings(knowledge, text, exact=exact)
     if not found:
-        raise unknown_term(snapshot, text)
+        raise unknown_term(knowledge, text)
     if found[0].spelling != text:
         note(f"Showing {found[0].spelling}.")
     return found[0]
 
 
-def unknown_term(snapshot: "Snapshot", text: str) -> InputError:
-    from kb.inspection.terms import suggestions
+def unknown_term(knowledge: "Knowledge", text: str) -> InputError:
+    from kb.read.terms import suggestions
 
-    near = ", ".join(term.spelling for term in suggestions(snapshot.connection, text))
+    near = ", ".join(term.spelling for term in suggestions(knowledge, text))
     hint = f"Did you mean: {near}?" if near else "Try `corefkb search` with its first letters."
     return InputError(plain(f"nothing is known of {text[:100]!r}. {hint}"))

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from corefkb.cli.lookup import reading
 from corefkb.cli.options import FormatOption, JsonOption, KbOption, choose_format
 from corefkb.cli.output import print_rows
 from extractors.base.errors import InputError
@@ -33,7 +34,6 @@ def profile(
     `corefkb profile nurse band Turkey turkey "Anna Kowalczyk"`
     """
     from kb.read.profiles import look_up
-    from kb.store import open_store
 
     chosen = choose_format(as_json, output)
     if not terms and file is None:
@@ -44,8 +44,8 @@ def profile(
 
         wanted += [row.cells[0] for row in read_table(file, columns=1, header=("term",))]
 
-    with open_store(kb) as store, store.snapshot() as snapshot:
-        profiles = look_up(snapshot.connection, wanted)
+    with reading(kb) as knowledge:
+        profiles = look_up(knowledge, wanted)
     rows = (
         {"term": term, **found.to_dict(), "count": found.count}
         for term, found in zip(wanted, profiles, strict=True)

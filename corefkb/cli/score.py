@@ -40,7 +40,7 @@ def score(
     with open_store(kb) as store:
         rows = read_table(file, columns=2, header=("term", "other"))
         pairs = [(row.cells[0], row.cells[1]) for row in rows]
-        with store.snapshot() as snapshot:
-            scores = score_pairs(snapshot.connection, relation.lower(), pairs, measure.lower())
+        with store.read() as knowledge:
+            scores = score_pairs(knowledge, relation.lower(), pairs, measure.lower())
     for (term, other), value in zip(pairs, scores, strict=True):
         print(plain(term), plain(other), "" if value is None else f"{value:.6g}", sep="\t")

@@ -45,20 +45,20 @@ def show(
         corefkb show "Category:Rivers of Spain" --kb wiki.sqlite
     """
     from kb.inspection.entry import entry
-    from kb.inspection.facts import Filter
+    from kb.read.records import Filter
 
     chosen, text = choose_format(as_json, format), " ".join(term)
-    with reading(kb) as snapshot:
+    with reading(kb) as knowledge:
         keep = Filter(min_confidence, source or ())
-        found = entry(snapshot.connection, text, keep, limit, exact=exact)
+        found = entry(knowledge, text, keep, limit, exact=exact)
         if found is None:
-            raise unknown_term(snapshot, text)
+            raise unknown_term(knowledge, text)
     if chosen is Format.TABLE:
         from corefkb.cli.entry_view import EntryView
 
         output.print_lines(EntryView(found, output.console().width, limit, evidence).lines())
     elif chosen is Format.JSON:
-        output.print_json(_as_json(found) | {"build": snapshot.build_id})
+        output.print_json(_as_json(found) | {"build": knowledge.build})
     else:
         output.print_rows(_as_rows(found), FACT_COLUMNS, chosen)
 

@@ -1,15 +1,17 @@
 """What a database must offer to hold a knowledge base."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 from sqlalchemy import Connection, MetaData, Table
 
 from extractors.base.errors import InputError, LockedError
+from kb.databases.queries import SqlKnowledge
 from kb.manifest import Manifest
+from kb.read.knowledge import Knowledge
 from kb.schema import metadata
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ class NoBuildError(InputError):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """One build, unchanged for as long as the `with` block lasts. For one thread."""
+    """One build's tables, unchanged for as long as the `with` block lasts. For one thread."""
 
     connection: Connection
     manifest: Manifest
@@ -61,6 +63,12 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None:
         """Let go of idle connections."""
+
+    @contextmanager
+    def read(self) -> Iterator[Knowledge]:
+        """What the build that is published now knows."""
+        with self.snapshot() as snapshot:
+            yield SqlKnowledge(snapshot.connection, snapshot.manifest)
 
     def manifest(self, *, previous: bool = False) -> Manifest | None:
         try:

@@ -10,18 +10,20 @@ from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 from sqlalchemy.types import UserDefinedType
 
+from kb.safe_text import is_storable
+
 
 def among(column: ColumnElement[Any], values: Iterable[int] | Iterable[str]) -> ColumnElement[bool]:
     """`column IN values`, for integers (NumPy's too) or strings."""
     return _among(column, None, _as_list(values))
 
 
-def asked(column: ColumnElement[Any]) -> ColumnElement[bool]:
+def asked(column: ColumnElement[Any], name: str = "asked") -> ColumnElement[bool]:
     """The same, in a statement that is built once and given its values by `fetch`.
 
     Building a statement takes longer than running it for a small batch.
     """
-    return _among(column, "asked", None)
+    return _among(column, name, None)
 
 
 def fetch(
@@ -57,11 +59,6 @@ class _Strings(UserDefinedType[Any]):
             return json.dumps(strings) if dialect.name == "sqlite" else strings
 
         return process
-
-
-def is_storable(text: str) -> bool:
-    """False for NUL and lone surrogates: no stored text has them, and drivers refuse them."""
-    return "\0" not in text and (text.isascii() or text.encode(errors="ignore").decode() == text)
 
 
 class _Among(FunctionElement[bool]):

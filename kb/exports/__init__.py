@@ -10,19 +10,19 @@ from typing import NamedTuple
 from extractors.base.errors import InputError, JobError
 from kb.exports import gender, lexical, tables
 from kb.exports.credits import CREDITS_FILE, credits, is_our_credits
-from kb.exports.request import Request
+from kb.exports.request import ExportRequest
 from kb.starter.packing import pack
 
 
 class Exporter(NamedTuple):
     # Writes a file, or files into a folder, and says how much of what it wrote.
-    write: Callable[[Request, Path], Mapping[str, int]]
+    write: Callable[[ExportRequest, Path], Mapping[str, int]]
     to_folder: bool = False
     filters_facts: bool = False
     unit: str = "rows"
 
 
-def _starter(request: Request, path: Path) -> Mapping[str, int]:
+def _starter(request: ExportRequest, path: Path) -> Mapping[str, int]:
     return pack(request.snapshot, path, credits(request.snapshot.manifest, "starter"))
 
 
@@ -39,7 +39,9 @@ EXPORTERS = {
 }
 
 
-def export(request: Request, format: str, path: Path, *, force: bool = False) -> Mapping[str, int]:
+def export(
+    request: ExportRequest, format: str, path: Path, *, force: bool = False
+) -> Mapping[str, int]:
     """Nothing appears at `path` until all is written. Only an earlier export is replaced."""
     exporter = EXPORTERS[format]
     _refuse_idle_options(request, format)
@@ -77,7 +79,7 @@ def credits_path(format: str, path: Path) -> Path:
     return path.parent / f"{path.name}.{CREDITS_FILE}"
 
 
-def _refuse_idle_options(request: Request, format: str) -> None:
+def _refuse_idle_options(request: ExportRequest, format: str) -> None:
     """An option that would do nothing would leave someone trusting an unfiltered file."""
     if request.tables and format not in tables.WRITERS:
         raise InputError(f"--table does not apply to the format {format}.")

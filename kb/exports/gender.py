@@ -13,7 +13,7 @@ from extractors.base.errors import InputError
 from extractors.english.inflection import plural_of
 from kb.databases.batching import among
 from kb.databases.tables import stream
-from kb.exports.request import Request, create
+from kb.exports.request import ExportRequest, create
 from kb.safe_text import plain
 from kb.schema.lexical import corrections, terms
 from kb.schema.profiles import GENDERS, PER_MILLE, Role, profiles
@@ -26,7 +26,7 @@ _SURE = 0.8  # a list has no way to say "perhaps"
 _COMMON = 5  # uses that earn a noun its plural
 
 
-def write_gender_data(request: Request, path: Path) -> dict[str, int]:
+def write_gender_data(request: ExportRequest, path: Path) -> dict[str, int]:
     """Bergsma and Lin's format: a phrase, then masculine, feminine, neuter and plural counts."""
     is_gender = corrections.c.relation == "gender"
     corrected = set(
@@ -51,7 +51,7 @@ def write_gender_data(request: Request, path: Path) -> dict[str, int]:
     return {path.name: len(totals)}
 
 
-def write_word_lists(request: Request, folder: Path) -> dict[str, int]:
+def write_word_lists(request: ExportRequest, folder: Path) -> dict[str, int]:
     """Single words in lower case. Where a word has two readings, the commoner one speaks for it."""
     sure = (request.keep.min_confidence or _SURE) * PER_MILLE
     if sure <= PER_MILLE / 2:
@@ -84,7 +84,7 @@ def write_word_lists(request: Request, folder: Path) -> dict[str, int]:
     return sizes
 
 
-def _profiles(request: Request, condition: ColumnElement[bool]) -> Iterator[Any]:
+def _profiles(request: ExportRequest, condition: ColumnElement[bool]) -> Iterator[Any]:
     """The most used terms first."""
     query = (
         select(profiles, terms.c.lemma, terms.c.is_name, terms.c["count"].label("uses"))

@@ -2,27 +2,27 @@
 
 from pathlib import Path
 
-from sqlalchemy import FromClause, and_, func, select
+from sqlalchemy import FromClause, func, select
 
 from extractors.base.errors import InputError
+from kb.databases.queries.facts import same_fact
 from kb.databases.tables import stream
-from kb.exports.request import Request, create
+from kb.exports.request import ExportRequest, create
 from kb.safe_text import plain
 from kb.schema.lexical import evidence, facts, terms, vectors
 from kb.schema.relations import IS_A, Space
 from kb.schema.vectors import decode_vectors
 
 
-def write_hypernym_counts(request: Request, path: Path) -> dict[str, int]:
+def write_hypernym_counts(request: ExportRequest, path: Path) -> dict[str, int]:
     """`hyponym<TAB>hypernym<TAB>count`, as patterns found them in text, the commonest first."""
-    connection, lower, upper = request.snapshot.connection, terms.alias(), terms.alias()
+    queries, lower, upper = request.queries(), terms.alias(), terms.alias()
     rows: FromClause = facts
     counted = facts.c["count"]
-    condition = request.keep.condition(connection) & facts.c.relation.in_(list(map(int, IS_A)))
+    condition = queries.kept(request.keep) & facts.c.relation.in_(list(map(int, IS_A)))
     if request.keep.sources:  # count only what those sources said
-        key = ("term", "relation", "other")
-        rows = facts.join(evidence, and_(*(facts.c[name] == evidence.c[name] for name in key)))
-        condition &= evidence.c.origin.in_(request.keep.origins(connection))
+        rows = facts.join(evidence, same_fact(facts.c, evidence.c))
+        condition &= evidence.c.origin.in_(queries.origin_ids(request.keep))
         counted = evidence.c["count"]
     total = func.sum(counted).label("total")
     query = (
@@ -42,7 +42,7 @@ def write_hypernym_counts(request: Request, path: Path) -> dict[str, int]:
     return {path.name: written}
 
 
-def write_vectors(request: Request, path: Path) -> dict[str, int]:
+def write_vectors(request: ExportRequest, path: Path) -> dict[str, int]:
     """The thesaurus, the most used terms first. Binary if the name has .bin, else text."""
     query = (
         select(terms.c.spelling, vectors.c.vector)

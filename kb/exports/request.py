@@ -2,19 +2,25 @@
 
 import gzip
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, NamedTuple, cast
 
-from kb.inspection.facts import Filter
-from kb.store import Snapshot
+from kb.databases.base import Snapshot
+from kb.databases.queries import SqlKnowledge
+from kb.inspection.facts import check_sources
+from kb.read.records import Filter
 
 
-@dataclass(frozen=True)
-class Request:
+class ExportRequest(NamedTuple):
     snapshot: Snapshot
-    keep: Filter = field(default_factory=Filter)
-    tables: Sequence[str] = ()  # by default, all
+    keep: Filter
+    tables: Sequence[str]  # none means all
+
+    def queries(self) -> SqlKnowledge:
+        """For exporters that filter facts. It refuses a source that the build lacks."""
+        queries = SqlKnowledge(self.snapshot.connection, self.snapshot.manifest)
+        check_sources(queries, self.keep)
+        return queries
 
 
 def create(path: Path) -> IO[bytes]:

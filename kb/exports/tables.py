@@ -13,13 +13,15 @@ import pyarrow.parquet as pq
 from sqlalchemy import ColumnElement, FromClause, Select, Table, exists, select
 
 from extractors.base.errors import InputError
+from kb.databases.queries.facts import same_fact
 from kb.databases.tables import stream, to_arrow
-from kb.exports.request import Request
-from kb.inspection.facts import Filter
-from kb.read.wikipedia import AliasKind, Rule
+from kb.exports.request import ExportRequest
+from kb.read.records import Filter
+from kb.read.wikipedia import AliasKind
 from kb.read.wordnet import Pointer
 from kb.safe_text import inert, safe_json
 from kb.schema import metadata
+from kb.schema.isa_rules import Rule
 from kb.schema.profiles import CLASSES, GENDERS, PER_MILLE, REASONS, Role
 from kb.schema.references import referenced_table
 from kb.schema.relations import Relation, Space
@@ -73,7 +75,7 @@ _STAND_INS = {
 }
 
 
-def write_tables(format: str, request: Request, folder: Path) -> dict[str, int]:
+def write_tables(format: str, request: ExportRequest, folder: Path) -> dict[str, int]:
     offered = [name for name in metadata.tables if name not in _FOLDED]
     if unknown := [name for name in request.tables if name not in offered]:
         raise InputError(f"there is no table {unknown[0]!r}. There are: {', '.join(offered)}.")
@@ -108,18 +110,17 @@ def _readable(table: Table) -> tuple[Select[Any], list[_Field]]:
     return query.order_by(*table.primary_key), fields
 
 
-def _filtered(query: Select[Any], table: str, request: Request) -> Select[Any]:
-    keep, connection = request.keep, request.snapshot.connection
+def _filtered(query: Select[Any], table: str, request: ExportRequest) -> Select[Any]:
+    keep = request.keep
     if table == "facts":
-        return query.where(keep.condition(connection))
+        return query.where(request.queries().kept(keep))
     if table == "evidence":
         found, fact = metadata.tables[table].c, metadata.tables["facts"].c
         if keep.sources:
-            query = query.where(found.origin.in_(keep.origins(connection)))
+            query = query.where(found.origin.in_(request.queries().origin_ids(keep)))
         if keep.min_confidence:
-            same = [fact[name] == found[name] for name in ("term", "relation", "other")]
-            sure = Filter(keep.min_confidence).condition(connection)
-            query = query.where(exists().where(sure, *same))
+            sure = request.queries().kept(Filter(keep.min_confidence))
+            query = query.where(exists().where(sure, same_fact(fact, found)))
     return query
 
 

@@ -25,15 +25,17 @@ _LIKELY = 0.5
 _SHOWN = 3
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
     check: str
     status: Literal["ok", "note", "failed"]
     detail: str
 
 
-def check(snapshot: Snapshot, starting: Callable[[str], None] = lambda name: None) -> list[Finding]:
+def check(
+    snapshot: Snapshot, starting: Callable[[str], None] = lambda name: None
+) -> list[CheckResult]:
     """Stops after a fault that would make the later checks unreadable."""
-    findings = []
+    results = []
     for name, find_faults, sound in _CHECKS:
         if name == "storage" and snapshot.connection.dialect.name != "sqlite":
             continue  # a server looks after its own files
@@ -41,10 +43,12 @@ def check(snapshot: Snapshot, starting: Callable[[str], None] = lambda name: Non
         faults = list(find_faults(snapshot))
         # Text says both "a tool is an instrument" and the reverse. That is no damage.
         status: Literal["note", "failed"] = "note" if name == "hypernym cycles" else "failed"
-        findings += [Finding(name, status, f) for f in faults] or [Finding(name, "ok", sound)]
+        results += [CheckResult(name, status, f) for f in faults] or [
+            CheckResult(name, "ok", sound)
+        ]
         if faults and name in ("storage", "tables"):
             break
-    return findings
+    return results
 
 
 def _storage(snapshot: Snapshot) -> Iterator[str]:

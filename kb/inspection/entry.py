@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection
-
 from extractors.base.terms import fold, term_id
 from extractors.english.inflection import possible_singulars
-from kb.databases.batching import is_storable
 from kb.inspection import facts
-from kb.inspection.facts import Correction, Fact, Filter, Neighbour
-from kb.inspection.terms import Term, page_titled, readings
+from kb.inspection.facts import Correction, Neighbour
 from kb.read import profiles, wikipedia, wordnet
+from kb.read.knowledge import Knowledge
+from kb.read.records import Cue, Fact, FactSelection, Filter, Term
+from kb.read.taxonomy import synsets_with_ancestors
+from kb.read.terms import page_titled, readings
+from kb.safe_text import is_storable
 from kb.schema.relations import IS_A, PART_OF, Relation
 
+_CREDIBLE = 0.7  # above this, nine in ten of an everyday word's best facts are right
+_USES_A_SIGHTING = 30
 _PAGES = 5
 _CHAIN = 4  # hypernyms shown above a sense
 
@@ -60,7 +63,7 @@ class Entry:
     term: Term
     other_readings: list[Term]
     profile: profiles.Profile
-    cues: list[profiles.Cue]  # the evidence for the profile
+    cues: list[Cue]  # the evidence for the profile
     corrections: list[Correction]
     senses: list[Sense]
     pages: list[Page]
@@ -70,7 +73,7 @@ class Entry:
 
 
 def entry(
-    connection: Connection,
+    knowledge: Knowledge,
     asked: str | Term,
     keep: Filter,
     limit: int | None,
@@ -78,69 +81,70 @@ def entry(
     exact: bool = False,
 ) -> Entry | None:
     text = str(asked)
-    found = [asked] if isinstance(asked, Term) else readings(connection, text, exact=exact)
-    found = found or _outside_the_corpus(connection, text)
-    it_contexts = profiles.emptiest_contexts(connection, limit) if text.strip() == "it" else []
+    found = [asked] if isinstance(asked, Term) else readings(knowledge, text, exact=exact)
+    found = found or _outside_the_corpus(knowledge, text)
+    it_contexts = profiles.emptiest_contexts(knowledge, limit) if text.strip() == "it" else []
     if it_contexts and not found:
         found = [Term("it", False, 0, term_id("it", False))]
     if not found:
         return None
     term = found[0]
-    sections = _sections(connection, term, keep, limit)
-    profile = profile_of(connection, term)
+    sections = _sections(knowledge, term, keep, limit)
+    profile = profile_of(knowledge, term)
     return Entry(
         term=term,
         other_readings=found[1:],
         profile=profile,
-        cues=profiles.cues(connection, profile.term_id) if profile.term_id else [],
-        corrections=facts.corrections_of(connection, term),
-        senses=_senses(connection, term),
-        pages=_pages(connection, term),
+        cues=profiles.cues(knowledge, profile.term_id) if profile.term_id else [],
+        corrections=facts.corrections_of(knowledge, term),
+        senses=_senses(knowledge, term),
+        pages=_pages(knowledge, term),
         sections=sections,
-        neighbours=facts.neighbours_of(connection, term, limit),
+        neighbours=facts.neighbours_of(knowledge, term, limit),
         it_contexts=it_contexts,
     )
 
 
-def _sections(connection: Connection, term: Term, keep: Filter, limit: int | None) -> list[Section]:
-    wanted, sections = keep.condition(connection), {}
-    sifted = () if keep.min_confidence else IS_A + PART_OF
+def _sections(knowledge: Knowledge, term: Term, keep: Filter, limit: int | None) -> list[Section]:
+    facts.check_sources(knowledge, keep)
+    # Not the doubtful facts that a word picks up by sheer frequency. A rare word keeps all.
+    doubtful = None if keep.min_confidence else (_CREDIBLE, term.count // _USES_A_SIGHTING)
+    sections = {}
     for reverse in (False, True):
-        own = facts.about(term, reverse=reverse) & wanted
-        totals = facts.counts(connection, own)
+        totals = knowledge.fact_totals(FactSelection(term.id, list(Relation), reverse, keep))
         if reverse:
             totals.pop(Relation.CONTRAST, None)  # contrasts are stored both ways
-        for condition, relations in (
-            (own & facts.credible(term), totals.keys() & sifted),
-            (own, totals.keys() - sifted),
-        ):
-            found = facts.strongest_by_relation(connection, condition, relations, limit)
-            for relation, best in found.items():
-                name = relation.name.lower()
-                sections[relation, reverse] = Section(name, reverse, totals[relation], best)
+        selections = [
+            FactSelection(term.id, [r], reverse, keep, doubtful if r in IS_A + PART_OF else None)
+            for r in totals
+        ]
+        for r, rows in zip(totals, knowledge.strongest_facts(selections, limit), strict=True):
+            sections[r, reverse] = Section(
+                r.name.lower(), reverse, totals[r], [row.fact for row in rows]
+            )
     return [sections[key] for key in sorted(sections) if sections[key].facts]
 
 
-def profile_of(connection: Connection, term: Term) -> profiles.Profile:
+def profile_of(knowledge: Knowledge, term: Term) -> profiles.Profile:
     if term.spelling.startswith(wikipedia.CATEGORY_PREFIX):
         return profiles.Profile()
-    return profiles.look_up(connection, [profiles.Query(term.spelling, is_name=term.is_name)])[0]
+    return profiles.look_up(knowledge, [profiles.Query(term.spelling, is_name=term.is_name)])[0]
 
 
-def _outside_the_corpus(connection: Connection, text: str) -> list[Term]:
+def _outside_the_corpus(knowledge: Knowledge, text: str) -> list[Term]:
     """A page, an alias or a word of WordNet's that no fact mentions."""
     text = " ".join(text.split())
     if not is_storable(text):
         return []
     lemmas = [fold(text), *possible_singulars(fold(text))]
-    senses = wordnet.senses(connection, lemmas)
-    if page := wikipedia.find_pages(connection, [text]).get(text):
+    senses = knowledge.senses(lemmas)
+    if page := knowledge.find_pages([text]).get(text):
         spelling = page.full_title
     elif lemma := next((lemma for lemma in lemmas if lemma in senses), None):
         spelling = senses[lemma][0].spelling
-    elif page := page_titled(connection, text):
+    elif page := page_titled(knowledge, text):
         spelling = page.full_title
-    elif wikipedia.meanings(connection, [text]):
+    elif knowledge.meanings([text]):
         spelling = text
     else:
         return []
@@ -148,13 +152,13 @@ def _outside_the_corpus(connection: Connection, text: str) -> list[Term]:
     return [Term(spelling, is_name, 0, term_id(spelling, is_name))]
 
 
-def _senses(connection: Connection, term: Term) -> list[Sense]:
-    every = wordnet.senses(connection, [term.spelling]).get(fold(term.spelling), [])
+def _senses(knowledge: Knowledge, term: Term) -> list[Sense]:
+    every = knowledge.senses([term.spelling]).get(fold(term.spelling), [])
     ids = [sense.synset for sense in [s for s in every if s.is_name == term.is_name] or every]
-    synsets = wordnet.synsets_with_ancestors(connection, ids)
+    synsets = synsets_with_ancestors(knowledge, ids)
     upwards = (wordnet.Pointer.HYPERNYM, wordnet.Pointer.INSTANCE_OF)
-    parents = wordnet.links(connection, synsets, upwards)
-    words, glosses = wordnet.synonyms(connection, synsets), wordnet.glosses(connection, ids)
+    parents = knowledge.synset_links(synsets, upwards)
+    words, glosses = knowledge.synonyms(synsets), knowledge.glosses(ids)
 
     def chain(synset: int) -> list[str]:
         names: list[str] = []
@@ -169,17 +173,17 @@ def _senses(connection: Connection, term: Term) -> list[Sense]:
     ]
 
 
-def _pages(connection: Connection, term: Term) -> list[Page]:
+def _pages(knowledge: Knowledge, term: Term) -> list[Page]:
     name = term.spelling
-    meanings = {m.page: m for m in wikipedia.meanings(connection, [name], _PAGES).get(name, [])}
+    meanings = {m.page: m for m in knowledge.meanings([name], _PAGES).get(name, [])}
     ids = list(meanings)
-    titled = wikipedia.find_pages(connection, [name]).get(name)
+    titled = knowledge.find_pages([name]).get(name)
     if titled and titled.id not in ids:
         ids.insert(0, titled.id)
     if not term.is_name:  # "composer" is the category before it is any article
         ids.sort(key=lambda page: page in meanings and not meanings[page].is_category)
-    parents, names = wikipedia.parents(connection, ids), wikipedia.names_of(connection, ids)
-    pages = wikipedia.pages(connection, [*ids, *(e.page for up in parents.values() for e in up)])
+    parents, names = knowledge.parents(ids), knowledge.page_names(ids)
+    pages = knowledge.pages([*ids, *(e.page for up in parents.values() for e in up)])
     found = []
     for number in ids:
         page, meaning = pages[number], meanings.get(number)
@@ -195,13 +199,13 @@ def _pages(connection: Connection, term: Term) -> list[Page]:
                 found_as=[str(kind.name).lower() for kind in meaning.kinds] if meaning else [],
                 categories=sorted(categories, key=lambda each: (not each.is_a, each.title)),
                 aliases=[m.name for m in names.get(number, ()) if m.name not in known_as],
-                members=_members(connection, page) if page.is_category and page == titled else [],
+                members=_members(knowledge, page) if page.is_category and page == titled else [],
             )
         )
     return found
 
 
-def _members(connection: Connection, category: wikipedia.Page) -> list[str]:
-    edges = wikipedia.children(connection, [category.id]).get(category.id, ())
-    below = wikipedia.pages(connection, [edge.page for edge in edges]).values()
+def _members(knowledge: Knowledge, category: wikipedia.WikiPage) -> list[str]:
+    edges = knowledge.children([category.id]).get(category.id, ())
+    below = knowledge.pages([edge.page for edge in edges]).values()
     return [page.full_title for page in sorted(below, key=lambda p: (not p.is_category, p.title))]

@@ -4,13 +4,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, select
-
-from kb.inspection.facts import Filter
-from kb.inspection.terms import Term
-from kb.read import wikipedia
-from kb.schema.lexical import facts, terms
-from kb.schema.relations import IS_A, Relation
+from kb.inspection.facts import check_sources
+from kb.read.knowledge import Knowledge
+from kb.read.records import FactSelection, Filter, Term
+from kb.read.wikipedia import WikiPage
+from kb.schema.relations import IS_A
 
 
 @dataclass
@@ -30,34 +28,23 @@ class Branch:
 
 
 def term_tree(
-    connection: Connection, term: Term, keep: Filter, *, down: bool, depth: int, width: int
+    knowledge: Knowledge, term: Term, keep: Filter, *, down: bool, depth: int, width: int
 ) -> Branch:
-    fact = facts.c
-    near, far = (fact.other, fact.term) if down else (fact.term, fact.other)
-    query = (
-        select(far, terms.c.spelling, fact.relation, fact.confidence)
-        .join_from(facts, terms, terms.c.id == far)
-        .where(fact.relation.in_([int(each) for each in IS_A]), keep.condition(connection))
-        # Kinds before instances, or a kind's few subkinds would be lost among its members.
-        .order_by(*([fact.relation] if down else []), fact.confidence.desc())
-        .order_by(fact["count"].desc(), terms.c["count"].desc(), far)
-        .limit(width)
-    )
+    check_sources(knowledge, keep)
 
     def grow(branch: Branch) -> list[Branch]:
+        links = knowledge.taxonomy_links(FactSelection(branch.id, IS_A, down, keep), width)
         return [
-            Branch(number, spelling, Relation(relation).name.lower(), confidence)
-            for number, spelling, relation, confidence in connection.execute(
-                query.where(near == branch.id)
-            )
+            Branch(far.id, far.spelling, relation.name.lower(), confidence)
+            for far, relation, confidence, _ in links
         ]
 
     return _grown(Branch(term.id, term.spelling), grow, depth)
 
 
 def page_tree(
-    connection: Connection,
-    page: wikipedia.Page,
+    knowledge: Knowledge,
+    page: WikiPage,
     min_confidence: float,
     *,
     down: bool,
@@ -65,12 +52,12 @@ def page_tree(
     width: int,
 ) -> Branch:
     """Along the is-a links of the category graph."""
-    follow = wikipedia.children if down else wikipedia.parents
+    follow = knowledge.children if down else knowledge.parents
 
     def grow(branch: Branch) -> list[Branch]:
-        edges = follow(connection, [branch.id]).get(branch.id, [])
+        edges = follow([branch.id]).get(branch.id, [])
         sure = {e.page: e.rule.confidence for e in edges if e.is_a}
-        pages = wikipedia.pages(connection, [n for n in sure if sure[n] >= min_confidence]).values()
+        pages = knowledge.pages([n for n in sure if sure[n] >= min_confidence]).values()
         ranked = sorted(pages, key=lambda p: (not p.is_category, -sure[p.id], p.title))
         return [Branch(p.id, p.full_title, "isa", sure[p.id]) for p in ranked[:width]]
 

@@ -1,1 +1,1 @@
-"""Queries for the knowledge in one build, a batch at a time."""
+"""The `Knowledge` interface, its records, and the look-ups built on it. There is no SQL here."""

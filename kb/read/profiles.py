@@ -4,13 +4,10 @@ A phrase that is not known backs off to its head, and a name to its first name o
 Each profile says which one it came from.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, NamedTuple
-
-from sqlalchemy import Connection, select
 
 from extractors.base.terms import term_id
 from extractors.english.it_contexts import it_context
@@ -23,12 +20,9 @@ from extractors.english.wordlists import (
     TITLES,
     words,
 )
-from kb.databases.batching import asked, fetch
-from kb.schema import profiles as tables
-from kb.schema.lexical import corrections, sentences
+from kb.read.knowledge import Knowledge
+from kb.read.records import Cue, ProfileRow, UsageRow
 from kb.schema.profiles import CLASSES, FIRST_USES, GENDERS, PER_MILLE, REASONS, USES, Role
-
-__all__ = ["CLASSES", "GENDERS", "Cue", "Profile", "Query", "cues", "empty_it", "look_up"]
 
 _DETERMINERS = words("the a an this that these those my your his her its our their some")
 _POSTMODIFIERS = words("of in on at for with from who which that")
@@ -42,9 +36,6 @@ _PERSONAL_TITLES = HONORIFICS | words(
     "president senator governor mayor judge professor minister secretary chancellor ambassador"
 )
 _ENOUGH_USES = 10  # for a compound to speak for itself
-_PROFILES = select(tables.profiles).where(asked(tables.profiles.c.term))
-_DEFINITENESS = select(tables.definiteness).where(asked(tables.definiteness.c.term))
-_CONTEXTS = select(tables.it_contexts).where(asked(tables.it_contexts.c.context))
 
 
 class Query(NamedTuple):
@@ -89,17 +80,6 @@ class Profile:
         return fields | {"class": self.semantic_class}
 
 
-class Cue(NamedTuple):
-    """What one pattern saw of a term in one source."""
-
-    pattern: str
-    value: str
-    source: str
-    times: int
-    sentence: str | None
-    document: str | None
-
-
 class ItContext(NamedTuple):
     """What follows an "it", such as `be hard to`, and how likely that "it" is to be empty."""
 
@@ -116,15 +96,12 @@ class _Candidate(NamedTuple):
     plural: bool
 
 
-def look_up(connection: Connection, queries: Sequence[Query | str]) -> list[Profile]:
+def look_up(knowledge: Knowledge, queries: Sequence[Query | str]) -> list[Profile]:
     """A profile for each query, in two statements."""
     parsed = {query: parse(query) if isinstance(query, str) else query for query in queries}
     candidates = {query: list(_candidates(query)) for query in parsed.values()}
     ids = {candidate.id for found in candidates.values() for candidate in found}
-    rows = {(row.term, row.role): row for row in fetch(connection, _PROFILES, ids)}
-    articles = defaultdict(list)
-    for row in fetch(connection, _DEFINITENESS, ids):
-        articles[row.term].append(row)
+    rows, articles = knowledge.profiles(ids), knowledge.usage(ids)
     profiles = {
         query: _with_honorific(_profile(found, rows, articles), query)
         for query, found in candidates.items()
@@ -200,8 +177,8 @@ def _split_titles(name: str) -> tuple[list[str], str]:
 
 def _profile(
     candidates: list[_Candidate],
-    rows: Mapping[tuple[int, int], Any],
-    articles: Mapping[int, list[Any]],
+    rows: Mapping[tuple[int, int], ProfileRow],
+    articles: Mapping[int, list[UsageRow]],
 ) -> Profile:
     known = [(c, rows[c.id, c.role]) for c in candidates if (c.id, c.role) in rows]
     values = _usage(candidates, articles)
@@ -210,14 +187,15 @@ def _profile(
     chosen, row = known[0]
     if chosen.role is Role.FIRST_WORD and known[1:] and known[1][0].role is Role.HEAD_WORD:
         # Victoria Station is a station.
-        chosen, row = known[1] if known[1][1].person < PER_MILLE / 4 else known[0]
-    genders = _shares(row[2:6], GENDERS)
+        person = known[1][1].classes[CLASSES.index("person")]
+        chosen, row = known[1] if person < PER_MILLE / 4 else known[0]
+    genders = _shares(row.genders, GENDERS)
     return Profile(
         **values,
         **(_all_but_certainly("plural") if chosen.plural else genders),
         animate=row.animate / PER_MILLE,
-        classes=_shares(row[7 : 7 + len(CLASSES)], CLASSES),
-        counts=dict(zip(GENDERS, row[-5:-1], strict=True)),
+        classes=_shares(row.classes, CLASSES),
+        counts=dict(zip(GENDERS, row.counts, strict=True)),
         basis=chosen.basis,
         matched=chosen.text,
         surname=_is_surname(chosen, rows),
@@ -231,23 +209,22 @@ def _reasons(bits: int) -> tuple[str, ...]:
     return tuple(name for bit, name in enumerate(REASONS) if bits >> bit & 1)
 
 
-def _is_surname(word: _Candidate, rows: Mapping[tuple[int, int], Any]) -> bool:
+def _is_surname(word: _Candidate, rows: Mapping[tuple[int, int], ProfileRow]) -> bool:
     first, last = (rows.get((word.id, role)) for role in (Role.FIRST_WORD, Role.HEAD_WORD))
-    people = [row.masculine_count + row.feminine_count if row else 0 for row in (first, last)]
+    people = [sum(row.counts[:2]) if row else 0 for row in (first, last)]
     return word.role is not Role.FIRST_WORD and people[1] > people[0]
 
 
-def _usage(candidates: list[_Candidate], articles: Mapping[int, list[Any]]) -> dict[str, Any]:
+def _usage(candidates: list[_Candidate], articles: Mapping[int, list[UsageRow]]) -> dict[str, Any]:
     """The counts for the mention's own number, or else for the other."""
     found = [
-        max(articles[candidate.id], key=lambda row: row.plural == candidate.plural)
+        max(articles[candidate.id], key=lambda row: row.plural == candidate.plural).counts
         for candidate in candidates
         if candidate.id in articles
     ]
     if not found:
         return {}
-    row = next((row for row in found if row.uses >= _ENOUGH_USES), found[-1])
-    counts = row._asdict()
+    counts = next((each for each in found if each["uses"] >= _ENOUGH_USES), found[-1])
     usage = {
         name: (counts[name] + usual) / (1 + counts["uses" if name in USES else "first_uses"])
         for name, usual in _USUAL.items()
@@ -295,42 +272,29 @@ def _as_person(profile: Profile, title: str, genders: Mapping[str, Any]) -> Prof
     )
 
 
-def cues(connection: Connection, term: int) -> list[Cue]:
+def cues(knowledge: Knowledge, term: int) -> list[Cue]:
     """The evidence on a profile's `term_id`: the user's corrections, then the commonest cues."""
-    evidence, kinds = tables.profile_evidence, tables.profile_cues
-    mined = (
-        select(kinds.c.pattern, kinds.c.value, kinds.c.source, evidence.c["count"])
-        .add_columns(sentences.c.text, sentences.c.document)
-        .join_from(evidence, kinds, kinds.c.id == evidence.c.cue)
-        .outerjoin(sentences, sentences.c.id == evidence.c.sentence)
-        .where(evidence.c.term == term)
-        .order_by(evidence.c["count"].desc(), kinds.c.id)
-    )
-    corrected = (
-        select(corrections)
-        .where(corrections.c.term == term, corrections.c.value.is_not(None))
-        .order_by(corrections.c.id)
-    )
-    return [
+    corrected = [
         Cue(f"{row.action} {row.relation}", row.value, "corrections", 1, row.note or None, None)
-        for row in connection.execute(corrected)
-    ] + [Cue(*row) for row in connection.execute(mined)]
+        for row in knowledge.corrections([term])
+        if row.term == term and row.value is not None
+    ]
+    return corrected + knowledge.cues([term]).get(term, [])
 
 
-def empty_it(connection: Connection, words_after: Sequence[Sequence[str]]) -> list[float | None]:
+def empty_it(knowledge: Knowledge, words_after: Sequence[Sequence[str]]) -> list[float | None]:
     """How likely each "it" is to refer to nothing, from the tokens that follow it.
 
     After Bergsma, Lin and Goebel: it is empty where no other subject could stand.
     """
     keys = [it_context(following) for following in words_after]
-    rows = fetch(connection, _CONTEXTS, {key for key in keys if key})
+    rows = knowledge.it_counts({key for key in keys if key})
     shares = {row.context: _emptiness(row.it, row.others) for row in rows}
-    return [shares.get(key) for key in keys]
+    return [shares.get(key) if key else None for key in keys]
 
 
-def emptiest_contexts(connection: Connection, limit: int | None) -> list[ItContext]:
-    columns = tables.it_contexts.c
-    rows = connection.execute(select(tables.it_contexts).where(columns.it > 2 * columns.others))
+def emptiest_contexts(knowledge: Knowledge, limit: int | None) -> list[ItContext]:
+    rows = knowledge.it_counts()
     found = [ItContext(row.context, _emptiness(row.it, row.others), row.it) for row in rows]
     return sorted(found, key=lambda each: (-each.empty, each.context))[:limit]
 

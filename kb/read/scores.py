@@ -6,14 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, select
 
 from extractors.base.errors import InputError
-from kb.databases.batching import among
-from kb.inspection.terms import readings
-from kb.read.lexical import rulings, vectors_of
-from kb.read.wikipedia import isa_scores
-from kb.schema.lexical import facts
+from kb.read.knowledge import Knowledge
+from kb.read.taxonomy import isa_scores
+from kb.read.terms import readings
 from kb.schema.relations import BORROWED, IS_A, PART_OF, SMOOTHING_SPACES, Relation, Space
 from kb.schema.vectors import decode_vectors
 
@@ -36,7 +33,7 @@ _BATCH = 2000
 
 class _Fact(NamedTuple):
     confidence: float
-    count_: int
+    times: int
     patterns: int
     ppmi: float
 
@@ -45,7 +42,7 @@ _UNSEEN = _Fact(0.0, 0, 0, 0.0)
 
 
 def score_pairs(
-    connection: Connection,
+    knowledge: Knowledge,
     relation: str,
     pairs: Sequence[tuple[str, str]],
     measure: str = "combined",
@@ -60,40 +57,39 @@ def score_pairs(
     for start in range(0, len(pairs), _BATCH):
         batch = pairs[start : start + _BATCH]
         if relation == "isa":
-            scores += isa_scores(connection, batch)
+            scores += isa_scores(knowledge, batch)
         else:
-            known = _Knowledge(connection, relation, {text for pair in batch for text in pair})
-            scores += [known.score(term, other, measure) for term, other in batch]
+            scorer = _RelationScorer(knowledge, relation, {text for pair in batch for text in pair})
+            scores += [scorer.score(term, other, measure) for term, other in batch]
     return scores
 
 
-class _Knowledge:
+class _RelationScorer:
     """What one relation says of some terms."""
 
-    def __init__(self, connection: Connection, relation: str, texts: set[str]) -> None:
+    def __init__(self, knowledge: Knowledge, relation: str, texts: set[str]) -> None:
         self._relation, stored = relation, _STORED[relation]
         self._spaces = SMOOTHING_SPACES[stored[0]]
-        self._readings = {text: [t.id for t in readings(connection, text)[:2]] for text in texts}
+        self._readings = {text: [t.id for t in readings(knowledge, text)[:2]] for text in texts}
         ids = {id for found in self._readings.values() for id in found}
         self._facts: dict[int, dict[int, _Fact]] = defaultdict(dict)
-        columns = (facts.c[name] for name in ("term", "other", "confidence", *_COUNTED))
-        query = select(*columns).where(among(facts.c.term, ids), facts.c.relation.in_(stored))
-        for term, other, *values, ppmi in connection.execute(query.order_by(facts.c.confidence)):
-            self._facts[term][other] = _Fact(values[0], values[1], values[2], ppmi or 0.0)
+        for term, _, other, confidence, times, patterns, ppmi in knowledge.fact_scores(ids, stored):
+            self._facts[term][other] = _Fact(confidence, times, patterns, ppmi or 0.0)
 
         spaces = [*self._spaces, Space.THESAURUS, Space.ASSOCIATION]
-        self._vectors = _decoded(vectors_of(connection, ids, spaces))
+        self._vectors = _decoded(knowledge.vectors(ids, spaces))
         if relation == "hypernym":
-            self._fold_in_rare_terms(connection, ids)
-        ruled = [r for r in rulings(connection) if Relation[r.relation.upper()] in stored]
-        self._ruled = {(r.term, r.other): float(r.action != "block") for r in ruled}
-        self._overridden = {r.term for r in ruled if r.action == "override"}
+            self._fold_in_rare_terms(knowledge, ids)
+        names = {each.name.lower() for each in stored}
+        corrections = [r for r in knowledge.corrections() if r.relation in names]
+        self._corrected = {(r.term, r.other): float(r.action != "block") for r in corrections}
+        self._overridden = {r.term for r in corrections if r.action == "override"}
 
-    def _fold_in_rare_terms(self, connection: Connection, ids: set[int]) -> None:
+    def _fold_in_rare_terms(self, knowledge: Knowledge, ids: set[int]) -> None:
         """A term too rare for a vector gets one from its facts, as if its neighbours agreed."""
         rare = [id for id in ids if (id, Space.HYPONYM) not in self._vectors and self._facts[id]]
         classes = {other for id in rare for other in self._facts[id]}
-        vectors = _decoded(vectors_of(connection, classes, [Space.HYPERNYM]))
+        vectors = _decoded(knowledge.vectors(classes, [Space.HYPERNYM]))
         for id in rare:
             weights = {other: fact.confidence for other, fact in self._facts[id].items()}
             found = [
@@ -107,7 +103,7 @@ class _Knowledge:
         pairs = [(a, b) for b in self._readings[other] for a in self._readings[term]]
         if self._relation != "similar":
             pairs.sort(
-                key=lambda pair: pair not in self._ruled and pair[1] not in self._facts[pair[0]]
+                key=lambda pair: pair not in self._corrected and pair[1] not in self._facts[pair[0]]
             )
         return next((s for a, b in pairs if (s := self._measure(a, b, measure)) is not None), None)
 
@@ -129,8 +125,8 @@ class _Knowledge:
                 return 1.0 if term == other else None
             topical = self._measure(term, other, "association") or 0.0
             return 1.0 if term == other else _similarity(cosine, topical, max(stated, converse))
-        if (term, other) in self._ruled or term in self._overridden:
-            return self._ruled.get((term, other), 0.0)
+        if (term, other) in self._corrected or term in self._overridden:
+            return self._corrected.get((term, other), 0.0)
         smoothed = self._dot(term, other, *self._spaces)
         if smoothed is None and other not in self._facts[term]:
             return None

@@ -24,7 +24,7 @@ wiki_links = Table(
     Column("page", Integer, primary_key=True),
     Column("parent", Integer, primary_key=True),
     Column("is_a", Boolean, nullable=False),
-    Column("rule", SmallInteger, nullable=False),  # the `kb.read.wikipedia.Rule` that decided
+    Column("rule", SmallInteger, nullable=False),  # the `kb.schema.isa_rules.Rule` that decided
     Index("wiki_links_by_parent", "parent"),
     sqlite_with_rowid=False,
 )

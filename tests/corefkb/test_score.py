@@ -10,9 +10,9 @@ from tests.support import run_cli
 
 
 def scores(kb, relation, pairs, measure="combined"):
-    with open_store(kb) as store, store.snapshot() as snapshot:
+    with open_store(kb) as store, store.read() as knowledge:
         split = [tuple(pair.split(">")) for pair in pairs.split()]
-        return score_pairs(snapshot.connection, relation, split, measure)
+        return score_pairs(knowledge, relation, split, measure)
 
 
 def test_an_unseen_pair_borrows_from_the_neighbours(farm_kb):

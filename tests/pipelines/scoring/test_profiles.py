@@ -4,7 +4,8 @@ import re
 import numpy as np
 import pytest
 
-from kb.read.profiles import CLASSES, GENDERS, Query, cues, empty_it, look_up
+from kb.read.profiles import Query, cues, empty_it, look_up
+from kb.schema.profiles import CLASSES, GENDERS
 from kb.store import open_store
 from pipelines.scoring.profiles.spelling import SpellingModel
 from tests.support import run_cli
@@ -41,14 +42,14 @@ def kb(build_kb, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def connection(kb):
-    with open_store(kb) as store, store.snapshot() as snapshot:
-        yield snapshot.connection
+def knowledge(kb):
+    with open_store(kb) as store, store.read() as knowledge:
+        yield knowledge
 
 
 @pytest.fixture
-def profile(connection):
-    return lambda query: look_up(connection, [query])[0]
+def profile(knowledge):
+    return lambda query: look_up(knowledge, [query])[0]
 
 
 def likeliest(profile):
@@ -116,16 +117,16 @@ def test_unknown_is_none(profile, query):
     )
 
 
-def test_cues_come_with_their_sentences(connection, profile):
-    found = {(c.pattern, c.value): c for c in cues(connection, profile("nurse").term_id)}
+def test_cues_come_with_their_sentences(knowledge, profile):
+    found = {(c.pattern, c.value): c for c in cues(knowledge, profile("nurse").term_id)}
     assert found["possessive", "feminine"].times == 2
     assert found["reflexive", "masculine"].sentence == "The nurse hurt himself."
 
 
-def test_corrections_win_and_are_the_reason(connection, profile):
+def test_corrections_win_and_are_the_reason(knowledge, profile):
     assert profile("Zorblax").feminine > 0.99
     assert profile("Zorblax").reasons == ("correction",)
-    assert cues(connection, profile("Zorblax").term_id)[0].sentence == "she told us"
+    assert cues(knowledge, profile("Zorblax").term_id)[0].sentence == "she told us"
     assert profile("widget").semantic_class == "animal"
     assert profile("widget").animate > 0.9
     assert profile("grue").animate > 0.99
@@ -136,9 +137,9 @@ def test_definite_at_first_mention(profile):
     assert profile("field").usage["recurs"] > 0.3 > profile("engines").usage["takes_of"]
 
 
-def test_empty_it(connection):
+def test_empty_it(knowledge):
     contexts = ["was really possible to see", "is located in Leeds", "frobnicates", ""]
-    empty, referring, *unknown = empty_it(connection, [text.split() for text in contexts])
+    empty, referring, *unknown = empty_it(knowledge, [text.split() for text in contexts])
     assert empty > 0.5 > referring
     assert unknown == [None, None]
 

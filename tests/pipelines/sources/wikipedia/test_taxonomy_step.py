@@ -2,7 +2,7 @@ import pytest
 
 from extractors.base.errors import JobError
 from extractors.base.terms import term_id
-from kb.read import wikipedia
+from kb.read import taxonomy
 from kb.read.wikipedia import AliasKind
 from kb.schema.isa_rules import Rule
 from kb.schema.relations import Relation
@@ -61,17 +61,17 @@ def built(assemble_from, connect_to):
     return build
 
 
-def labels(connection):
-    pages = wikipedia.pages(connection, range(1000))
+def labels(knowledge):
+    pages = knowledge.pages(range(1000))
     return {
         (pages[page].title, pages[edge.page].title): edge.rule
-        for page, edges in wikipedia.parents(connection, pages).items()
+        for page, edges in knowledge.parents(pages).items()
         for edge in edges
     }
 
 
-def meanings(connection, name):
-    return [meaning.title for meaning in wikipedia.meanings(connection, [name]).get(name, [])]
+def meanings(knowledge, name):
+    return [meaning.title for meaning in knowledge.meanings([name]).get(name, [])]
 
 
 def test_every_content_link_is_kept_with_its_rule(built):
@@ -161,7 +161,7 @@ def test_look_ups(assemble_from, connect_to, database, request):
     assembly = assemble_from(LINKS)
     add_taxonomy(assembly)
     target = request.getfixturevalue("postgres_url") if database == "postgres" else None
-    connection = connect_to(assembly, target)
+    knowledge = connect_to(assembly, target)
     bach = "Johann Sebastian Bach"
     pairs = [
         ("johann_Sebastian_Bach", "category:German composers"),
@@ -172,25 +172,23 @@ def test_look_ups(assemble_from, connect_to, database, request):
         (bach, "Category:Container categories"),
         ("Nobody\0", "Category:Music"),
     ]
-    direct, inherited, by_head, topic, unconnected, *unknown = wikipedia.isa_scores(
-        connection, pairs
-    )
+    direct, inherited, by_head, topic, unconnected, *unknown = taxonomy.isa_scores(knowledge, pairs)
     assert direct > inherited > 0.5 > topic > unconnected
     assert by_head > 0.9
     assert unknown == [None, None]
 
-    pages = wikipedia.find_pages(connection, [bach, "Category:German composers", "Category:Music"])
+    pages = knowledge.find_pages([bach, "Category:German composers", "Category:Music"])
     person, composers, music = pages.values()
     assert (composers.head, composers.depth) == ("composer", 2)
-    graph = wikipedia.graph_above(connection, [person.id])
-    assert wikipedia.distances(graph, person.id)[music.id] == 1
-    assert music.id not in wikipedia.distances(graph, person.id, taxonomy=True)
-    assert len(wikipedia.children(connection, [composers.id])[composers.id]) == 2
-    assert meanings(connection, "the German composer") == ["German composers"]
+    graph = taxonomy.graph_above(knowledge, [person.id])
+    assert taxonomy.distances(graph, person.id)[music.id] == 1
+    assert music.id not in taxonomy.distances(graph, person.id, taxonomy=True)
+    assert len(knowledge.children([composers.id])[composers.id]) == 2
+    assert meanings(knowledge, "the German composer") == ["German composers"]
 
 
 def test_anchors_weigh_a_name_through_redirects(built):
-    connection = built(
+    knowledge = built(
         [
             ("redirect", "JS Bach", "J. S. Bach"),
             ("redirect", "J. S. Bach", "Johann Sebastian Bach"),
@@ -202,18 +200,18 @@ def test_anchors_weigh_a_name_through_redirects(built):
             ("redirect", "There", "Here"),
         ]
     )
-    found = wikipedia.meanings(connection, ["BACH"])["BACH"]
+    found = knowledge.meanings(["BACH"])["BACH"]
     assert [m.title for m in found] == ["Johann Sebastian Bach", "Richard Bach", "Bach (crater)"]
     assert found[0].prior == pytest.approx(3 * found[1].prior, rel=0.01)
     assert 0.95 < sum(meaning.prior for meaning in found) <= 1
     assert found[2].kinds == AliasKind.TITLE | AliasKind.DISAMBIGUATION
-    assert wikipedia.names_of(connection, [found[0].page])[found[0].page][0].name == "bach"
-    assert not meanings(connection, "Here")
+    assert knowledge.page_names([found[0].page])[found[0].page][0].name == "bach"
+    assert not meanings(knowledge, "Here")
 
 
 def test_names_from_plain_text_find_their_likeliest_article(built):
     titles = ["Paris", "Paris Hilton", "Otto Bach", "Johann Bach", "United States", "Us", "France"]
-    connection = built(
+    knowledge = built(
         [
             *(("title", title, title) for title in titles),
             ("short_name", "Paris", "Paris Hilton", 30),
@@ -229,29 +227,29 @@ def test_names_from_plain_text_find_their_likeliest_article(built):
         ],
         "We heard Johann Bach. " * 9,
     )
-    assert meanings(connection, "Paris") == ["Paris", "Paris Hilton"]
-    assert meanings(connection, "Bach") == ["Johann Bach", "Otto Bach"]
-    assert meanings(connection, "the U.S.") == ["United States", "Us"]
-    assert meanings(connection, "U.S.A.") == ["United States"]
-    assert meanings(connection, "IT") == ["Information technology"]
-    assert meanings(connection, "French") == ["France"]
+    assert meanings(knowledge, "Paris") == ["Paris", "Paris Hilton"]
+    assert meanings(knowledge, "Bach") == ["Johann Bach", "Otto Bach"]
+    assert meanings(knowledge, "the U.S.") == ["United States", "Us"]
+    assert meanings(knowledge, "U.S.A.") == ["United States"]
+    assert meanings(knowledge, "IT") == ["Information technology"]
+    assert meanings(knowledge, "French") == ["France"]
 
 
 def test_thin_evidence_gives_a_low_prior(built):
-    connection = built([("anchor", "the U.S.", "Trade"), ("title", *["The Poet (essay)"] * 2)])
-    found = wikipedia.meanings(connection, ["US", "poet", "trade"])
+    knowledge = built([("anchor", "the U.S.", "Trade"), ("title", *["The Poet (essay)"] * 2)])
+    found = knowledge.meanings(["US", "poet", "trade"])
     assert max(found["US"][0].prior, found["poet"][0].prior) < 0.5 < found["trade"][0].prior
 
 
 def test_a_small_knowledge_base_keeps_what_its_corpus_names(built):
     text = "We heard Johann Sebastian Bach. We heard Clara Schumann. " * 2
-    connection = built(LINKS, text, thresholds=Thresholds(min_name_count=2))
-    kept = {title for link in labels(connection) for title in link}
+    knowledge = built(LINKS, text, thresholds=Thresholds(min_name_count=2))
+    kept = {title for link in labels(knowledge) for title in link}
     assert kept == {
         *("Johann Sebastian Bach", "Clara Schumann"),
         *("German composers", "Composers", "Musicians", "Music"),
     }
-    assert not meanings(connection, "Gray fox")
+    assert not meanings(knowledge, "Gray fox")
 
 
 @pytest.mark.slow

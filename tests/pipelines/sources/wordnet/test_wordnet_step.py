@@ -5,7 +5,7 @@ import random
 import pytest
 
 from extractors.base.terms import term_id
-from kb.read import wordnet
+from kb.read import taxonomy
 from kb.read.wordnet import Pointer
 from kb.schema.relations import Relation
 from kb.store import open_store
@@ -14,19 +14,19 @@ from pipelines.sources.wordnet.step import add_wordnet
 
 
 @pytest.fixture(scope="module")
-def connection(wordnet_location, small_kb):
-    with open_store(small_kb) as store, store.snapshot() as snapshot:
-        yield snapshot.connection
+def knowledge(wordnet_location, small_kb):
+    with open_store(small_kb) as store, store.read() as knowledge:
+        yield knowledge
 
 
-def first_sense(connection, word):
-    return wordnet.senses(connection, [word])[word][0].synset
+def first_sense(knowledge, word):
+    return knowledge.senses([word])[word][0].synset
 
 
-def linked(connection, word, pointer, **options):
-    synset = first_sense(connection, word)
-    ids = [other for _, other in wordnet.links(connection, [synset], [pointer], **options)[synset]]
-    return {name for names in wordnet.synonyms(connection, ids).values() for name in names}
+def linked(knowledge, word, pointer, **options):
+    synset = first_sense(knowledge, word)
+    ids = [other for _, other in knowledge.synset_links([synset], [pointer], **options)[synset]]
+    return {name for names in knowledge.synonyms(ids).values() for name in names}
 
 
 def confidence(assembly, relation, term, other):
@@ -38,12 +38,12 @@ def confidence(assembly, relation, term, other):
     )
 
 
-def test_senses_depths_and_ancestors_are_nltks(connection, nltk_wordnet):
+def test_senses_depths_and_ancestors_are_nltks(knowledge, nltk_wordnet):
     words = ["dog", "earth", "line", "glasses", "paris", "entity"]
     words += random.Random(0).sample(sorted(nltk_wordnet.all_lemma_names("n")), 150)
-    senses = wordnet.senses(connection, words)
+    senses = knowledge.senses(words)
     ids = [sense.synset for found in senses.values() for sense in found]
-    synsets = wordnet.synsets_with_ancestors(connection, ids)
+    synsets = taxonomy.synsets_with_ancestors(knowledge, ids)
     for word in words:
         theirs = dict.fromkeys(lemma.synset() for lemma in nltk_wordnet.lemmas(word, "n"))
         for sense, expected in zip(senses[word.replace("_", " ")], theirs, strict=True):
@@ -56,26 +56,24 @@ def test_senses_depths_and_ancestors_are_nltks(connection, nltk_wordnet):
             }
 
 
-def test_classes_and_information_content(connection):
-    ids = [first_sense(connection, word) for word in ("entity", "animal", "dog", "toy poodle")]
-    synsets = wordnet.synsets(connection, ids)
+def test_classes_and_information_content(knowledge):
+    ids = [first_sense(knowledge, word) for word in ("entity", "animal", "dog", "toy poodle")]
+    synsets = knowledge.synsets(ids)
     entity, animal, dog, leaf = (synsets[number] for number in ids)
     assert 0 == entity.information < animal.information < dog.information < leaf.information == 1
     assert dog.lexname == "animal"
 
 
-def test_links_glosses_and_derivations(connection):
-    assert "composer" in linked(connection, "bach", Pointer.INSTANCE_OF)
-    assert "bumper" in linked(connection, "car", Pointer.PART_OF, backwards=True)
-    assert "music" in linked(connection, "musician", Pointer.DERIVATION)
-    assert "motor vehicle" in linked(connection, "car", Pointer.HYPERNYM)
-    assert "vehicle" in linked(connection, "car", Pointer.GLOSS)
-    assert "wheel" in linked(connection, "car", Pointer.IN_GLOSS)
-    car = first_sense(connection, "car")
-    assert wordnet.glosses(connection, [car])[car].startswith("a motor vehicle")
-    assert (
-        first_sense(connection, "france") in wordnet.derived_nouns(connection, ["French"])["french"]
-    )
+def test_links_glosses_and_derivations(knowledge):
+    assert "composer" in linked(knowledge, "bach", Pointer.INSTANCE_OF)
+    assert "bumper" in linked(knowledge, "car", Pointer.PART_OF, backwards=True)
+    assert "music" in linked(knowledge, "musician", Pointer.DERIVATION)
+    assert "motor vehicle" in linked(knowledge, "car", Pointer.HYPERNYM)
+    assert "vehicle" in linked(knowledge, "car", Pointer.GLOSS)
+    assert "wheel" in linked(knowledge, "car", Pointer.IN_GLOSS)
+    car = first_sense(knowledge, "car")
+    assert knowledge.glosses([car])[car].startswith("a motor vehicle")
+    assert first_sense(knowledge, "france") in knowledge.derived_nouns(["French"])["french"]
 
 
 def test_claims_fall_with_distance_and_rare_senses(assemble_from, wordnet_location):

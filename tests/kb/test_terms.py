@@ -2,7 +2,7 @@ import pytest
 
 from extractors.base.terms import fold, term_id
 from extractors.english.inflection import plural_of, possible_singulars
-from kb.inspection.terms import readings, suggestions
+from kb.read.terms import readings, suggestions
 from kb.staging import Staging
 from kb.store import open_store
 from kb.write.publish import publish
@@ -30,15 +30,15 @@ COUNTS = {
 
 
 @pytest.fixture(scope="module")
-def connection(tmp_path_factory):
+def knowledge(tmp_path_factory):
     folder = tmp_path_factory.mktemp("terms")
     staging, is_name = Staging(folder), [word != word.lower() and word != "DNA" for word in COUNTS]
     columns = {"id": list(map(term_id, COUNTS, is_name)), "lemma": list(map(fold, COUNTS))}
     columns |= {"is_name": is_name, "spelling": list(COUNTS), "count": list(COUNTS.values())}
     staging.write("terms", columns)
     publish(staging, folder / "kb")
-    with open_store(folder / "kb").snapshot() as snapshot:
-        yield snapshot.connection
+    with open_store(folder / "kb").read() as knowledge:
+        yield knowledge
 
 
 @pytest.mark.parametrize(
@@ -52,18 +52,18 @@ def connection(tmp_path_factory):
         *[("MICE", "mouse"), ("Mice", "Mice"), ("GLASSES", "glasses"), ("JOBS", "job")],
     ],
 )
-def test_what_a_typed_term_means(connection, typed, meant):
-    assert readings(connection, typed)[0].spelling == meant
+def test_what_a_typed_term_means(knowledge, typed, meant):
+    assert readings(knowledge, typed)[0].spelling == meant
 
 
-def test_a_suggestion_comes_once_whatever_its_capitals(connection):
-    assert [term.spelling for term in suggestions(connection, "parris")] == ["Paris"]
+def test_a_suggestion_comes_once_whatever_its_capitals(knowledge):
+    assert [term.spelling for term in suggestions(knowledge, "parris")] == ["Paris"]
 
 
-def test_exact_reaches_a_rare_reading(connection):
-    assert [term.spelling for term in readings(connection, "paris", exact=True)] == ["paris"]
-    assert [term.spelling for term in readings(connection, "DNA", exact=True)] == ["DNA"]
-    assert readings(connection, "turkeys", exact=True) == []
+def test_exact_reaches_a_rare_reading(knowledge):
+    assert [term.spelling for term in readings(knowledge, "paris", exact=True)] == ["paris"]
+    assert [term.spelling for term in readings(knowledge, "DNA", exact=True)] == ["DNA"]
+    assert readings(knowledge, "turkeys", exact=True) == []
 
 
 @pytest.mark.parametrize(

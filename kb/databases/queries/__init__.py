@@ -1,0 +1,14 @@
+"""`Knowledge` in SQL, the same for either database. Its methods are documented there."""
+
+from kb.databases.queries.bulk import BulkQueries
+from kb.databases.queries.facts import FactQueries
+from kb.databases.queries.profiles import ProfileQueries
+from kb.databases.queries.terms import TermQueries
+from kb.databases.queries.wikipedia import WikipediaQueries
+from kb.databases.queries.wordnet import WordNetQueries
+
+
+class SqlKnowledge(
+    TermQueries, BulkQueries, FactQueries, ProfileQueries, WikipediaQueries, WordNetQueries
+):
+    """One build, read through one connection."""
