@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks import coreference_data as data
 from coref_features.resolver import metrics
 from coref_features.resolver.api import Resolver
-from coref_features.resolver.knowledge import GROUPS, group_of, open_service
+from coref_features.resolver.knowledge.service import GROUPS, group_of, open_service
 from coref_features.resolver.model import load_model
 
 

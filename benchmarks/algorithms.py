@@ -7,15 +7,15 @@ import time
 from contextlib import closing
 
 from benchmarks import coreference_data as data
-from coref_features.resolver import classic, mention_pair, metrics
+from coref_features.resolver import classic, metrics
+from coref_features.resolver.algorithm import AlgorithmInput, mention_pair
 from coref_features.resolver.api import DEFAULT_ALGORITHM
 from coref_features.resolver.document import chains_from_links
-from coref_features.resolver.knowledge import open_service
+from coref_features.resolver.knowledge.service import open_service
 from coref_features.resolver.metrics.errors import THIRD_PERSON
 from coref_features.resolver.model import load_model
-from coref_features.resolver.scene import Scene
 
-ALGORITHMS = {**classic.ALGORITHMS, DEFAULT_ALGORITHM: mention_pair.resolve}
+ALGORITHMS = {**classic.ALGORITHMS, DEFAULT_ALGORITHM: mention_pair}
 GENERAL = (*classic.TRAINED, DEFAULT_ALGORITHM)
 
 
@@ -23,7 +23,7 @@ def measure(name, tables, keys, model, service):
     """Percentages, and CPU seconds. Finding the mentions is shared, so it is not timed."""
     algorithm = ALGORITHMS[name]
     began = time.process_time()
-    links = [algorithm(Scene(table, model, service)) for table in tables]
+    links = [algorithm(AlgorithmInput(table, model, service)) for table in tables]
     seconds = time.process_time() - began
     found = [chains_from_links([x for x in each if x.relation == "identity"]) for each in links]
     outcomes = metrics.errors_by_type([table.parsed.document for table in tables], keys, found)

@@ -13,11 +13,11 @@ import numpy as np
 from benchmarks import coreference_data as data
 from coref_features.resolver import formats
 from coref_features.resolver.api import Resolver
-from coref_features.resolver.boosting import Groups
 from coref_features.resolver.bridging import bridge
 from coref_features.resolver.bridging.model import SHIPPED, Bridger, descriptions
 from coref_features.resolver.bridging.training import Case, fit_anchors
-from coref_features.resolver.knowledge import open_service
+from coref_features.resolver.knowledge.service import open_service
+from coref_features.resolver.learning.boosting import Groups
 
 BASELINES = {
     "Nearest mention": lambda columns: -columns["rank"],

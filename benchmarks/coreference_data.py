@@ -8,11 +8,12 @@ from pathlib import Path
 
 import platformdirs
 
-from coref_features.resolver import formats, metrics, parsing
+from coref_features.resolver import formats, metrics
 from coref_features.resolver.api import Resolver
-from coref_features.resolver.detection import Annotated
 from coref_features.resolver.document import Chain, Document, ParsedDocument, Span
-from coref_features.resolver.spacy_model import load_model
+from coref_features.resolver.mentions.detection import Annotated
+from coref_features.resolver.parsing import parser
+from coref_features.resolver.parsing.spacy_model import load_model
 
 CACHE = platformdirs.user_cache_path("corefkb") / "benchmark-parses"
 
@@ -29,12 +30,12 @@ def parsed_corpus(path: Path) -> list[Annotated]:
     """Only the file's words, sentence breaks and speakers reach the parser."""
     corpus = formats.read(path)
     documents = [each.document for each in corpus]
-    parses = _kept(documents, lambda nlp: (parsing.parse_document(nlp, d) for d in documents))
+    parses = _kept(documents, lambda nlp: (parser.parse_document(nlp, d) for d in documents))
     return [(parsed, each.chains) for parsed, each in zip(parses, corpus, strict=True)]
 
 
 def parsed_texts(texts: Sequence[str]) -> list[ParsedDocument]:
-    return _kept(texts, lambda nlp: (parsing.parse_text(nlp, text) for text in texts))
+    return _kept(texts, lambda nlp: (parser.parse_text(nlp, text) for text in texts))
 
 
 def metric_counts(resolver: Resolver, corpus: Sequence[Annotated], **options):
@@ -56,7 +57,7 @@ def print_header(*names: str) -> None:
 
 def _kept(inputs: object, parse: Callable[..., Iterable[ParsedDocument]]) -> list[ParsedDocument]:
     nlp = load_model()
-    identity = (inputs, nlp.meta["name"], nlp.meta["version"], Path(parsing.__file__).read_text())
+    identity = (inputs, nlp.meta["name"], nlp.meta["version"], Path(parser.__file__).read_text())
     path = CACHE / f"{hashlib.sha256(ascii(identity).encode()).hexdigest()[:24]}.json"
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
@@ -79,4 +80,4 @@ def _restored(id, text, offsets, sentences, speakers, rows) -> ParsedDocument:
     document = Document(
         id, text, tuple(map(tuple, offsets)), tuple(map(Span._make, sentences)), tuple(speakers)
     )
-    return parsing.assemble(document, map(parsing.Row._make, rows))
+    return parser.assemble(document, map(parser.Row._make, rows))

@@ -10,12 +10,12 @@ from contextlib import closing
 import numpy as np
 
 from benchmarks import coreference_data as data
-from coref_features.resolver.clustering import best_first
-from coref_features.resolver.detection import Example, label
 from coref_features.resolver.document import Kind
-from coref_features.resolver.knowledge import Service, open_service
-from coref_features.resolver.knowledge_features import Knowledge
-from coref_features.resolver.linker import Linker
+from coref_features.resolver.knowledge.features import DocumentKnowledge
+from coref_features.resolver.knowledge.service import Service, open_service
+from coref_features.resolver.linking.chains import Linker
+from coref_features.resolver.linking.clustering import best_first
+from coref_features.resolver.mentions.detection import Example, label
 from coref_features.resolver.model import load_model
 
 OUTCOMES = ("Linked", "Is-a fact known, not linked", "No is-a fact", "Not shortlisted")
@@ -24,7 +24,7 @@ _SURE = 0.5
 
 def outcomes(example: Example, linker: Linker, service: Service | None) -> Iterator[str]:
     table, gold = example.table, example.gold
-    scored = linker.score(table, Knowledge(table, service) if service else None)
+    scored = linker.scorer.score(table, DocumentKnowledge(table, service) if service else None)
     if scored is None:
         return
     pairs, lemmas = scored.second.pairs, table.keys["lemma"]

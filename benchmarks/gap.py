@@ -6,7 +6,7 @@ from collections import Counter
 
 from benchmarks import coreference_data as data
 from coref_features.resolver.api import Resolver
-from coref_features.resolver.document import Mention, Resolution, Token
+from coref_features.resolver.document import Mention, ResolvedDocument, Token
 
 MASCULINE = ("he", "him", "his")
 TUNED_ON = 1000  # passages, from the start; keep the rest unseen
@@ -17,7 +17,7 @@ def read_gap(path) -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def answers(found: Resolution, row: dict[str, str]) -> dict[str, bool]:
+def answers(found: ResolvedDocument, row: dict[str, str]) -> dict[str, bool]:
     """A name is chosen if the pronoun's chain has a mention whose head is a word of it."""
     offsets, at = found.document.offsets, int(row["Pronoun-offset"])
     pronoun = (at, at + len(row["Pronoun"]))

@@ -5,7 +5,7 @@ from contextlib import closing
 from benchmarks import coreference_data as data
 from coref_features.resolver import metrics, training
 from coref_features.resolver.api import Resolver
-from coref_features.resolver.knowledge import open_service
+from coref_features.resolver.knowledge.service import open_service
 from coref_features.resolver.model import load_model
 
 

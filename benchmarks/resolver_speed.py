@@ -15,7 +15,7 @@ import psutil
 
 from benchmarks import coreference_data as data
 from coref_features.resolver.api import Resolver
-from coref_features.resolver.spacy_model import load_model
+from coref_features.resolver.parsing.spacy_model import load_model
 
 _SENTENCES_IN_PARAGRAPH = 20
 

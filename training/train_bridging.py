@@ -14,7 +14,7 @@ from coref_features.resolver import formats
 from coref_features.resolver.api import Resolver
 from coref_features.resolver.bridging.model import SHIPPED
 from coref_features.resolver.bridging.training import Case, fit
-from coref_features.resolver.knowledge import open_service
+from coref_features.resolver.knowledge.service import open_service
 from extractors.base.errors import CorefkbError
 
 

@@ -8,12 +8,14 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
-from coref_features.resolver import mention_pair, parsing
-from coref_features.resolver.document import Document, ParsedDocument, Resolution, Span
-from coref_features.resolver.knowledge import Service, offered_features, open_service
+from coref_features.resolver.algorithm import Algorithm, AlgorithmInput, mention_pair
+from coref_features.resolver.document import Document, ParsedDocument, Span
+from coref_features.resolver.knowledge.service import Service, offered_features, open_service
+from coref_features.resolver.linking.chains import chains_of
 from coref_features.resolver.model import Model, load_model
-from coref_features.resolver.scene import Algorithm, Scene
-from coref_features.resolver.spacy_model import load_model as load_spacy_model
+from coref_features.resolver.parsing import parser
+from coref_features.resolver.parsing.spacy_model import load_model as load_spacy_model
+from coref_features.resolver.resolution import Resolution
 from extractors.base.errors import InputError
 
 if TYPE_CHECKING:
@@ -26,7 +28,7 @@ PathLike = str | os.PathLike[str]
 
 def _algorithm(name: str) -> Algorithm:
     if name == DEFAULT_ALGORITHM:
-        return mention_pair.resolve
+        return mention_pair
     from coref_features.resolver import classic
 
     if name not in classic.ALGORITHMS:
@@ -91,13 +93,13 @@ class Resolver:
             in_tokens = isinstance(text, list | tuple | Document | ParsedDocument)
             spans = [_span(parsed.document, mention, in_tokens) for mention in mentions]
             table = detector.accept(parsed, spans)
-        scene = Scene(table, self._model, self._service, explain)
+        given = AlgorithmInput(table, self._model, self._service, explain)
         with self._service.one_build() if self._service else nullcontext():
-            links = self._algorithm(scene) if len(table) else []
+            links = self._algorithm(given) if len(table) else []
             identities = tuple(link for link in links if link.relation == "identity")
             found = Resolution(
                 parsed,
-                mention_pair.chains_of(table, identities, self._model.singletons),
+                chains_of(table, identities, self._model.singletons),
                 identities,
                 {mention.span: mention for mention in table.mentions},
                 tuple(link for link in links if link.relation != "identity"),
@@ -118,13 +120,13 @@ class Resolver:
         if isinstance(text, ParsedDocument):
             return text
         if hasattr(text, "has_annotation"):
-            return parsing.from_spacy(text, id)
+            return parser.from_spacy(text, id)
         if isinstance(text, str):
             if not text.strip():
                 return ParsedDocument(Document(id, text, (), ()), [])
-            return parsing.parse_text(self._nlp(), text, id)
+            return parser.parse_text(self._nlp(), text, id)
         document = text if isinstance(text, Document) else _tokenised(text, id)
-        return parsing.parse_document(self._nlp(), document)
+        return parser.parse_document(self._nlp(), document)
 
     def _nlp(self) -> "Language":
         if self._spacy_model is None or isinstance(self._spacy_model, str | os.PathLike):
@@ -140,20 +142,16 @@ class Resolver:
 
 
 def _check_features(model: Model, service: Service) -> None:
+    """A feature's name keeps its meaning in every version, so names are all that must match."""
     if not model.informed:
         return
-    names, version, _ = offered_features(service)
+    names, _, _ = offered_features(service)
     if missing := [name for name in model.features if name not in names]:
         more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
         raise InputError(
             f"the model needs features that the service lacks: {', '.join(missing[:3])}{more}. "
             "Switch on all of the service's groups, train a model with this service, or resolve "
             "without knowledge."
-        )
-    if version != model.feature_version:
-        raise InputError(
-            f"the model was trained with version {model.feature_version} of the features, and the "
-            f"service has version {version}. Train it again, or resolve without knowledge."
         )
 
 

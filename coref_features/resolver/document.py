@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Span(NamedTuple):
@@ -203,7 +203,7 @@ class Link:
 
 
 @dataclass(frozen=True, eq=False)
-class Resolution:
+class ResolvedDocument:
     """What a resolver found. Chains, and the spans within each, are in the order of the text."""
 
     parsed: ParsedDocument
@@ -226,23 +226,6 @@ class Resolution:
     def offsets(self) -> list[list[tuple[int, int]]]:
         """Where each chain's mentions start and end, in characters of the text."""
         return [[self.document.characters(span) for span in chain] for chain in self.chains]
-
-    # The renderers import this module, so they can only be imported on use.
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `corefkb resolve` prints as JSON."""
-        from coref_features.resolver.output import to_dict
-
-        return to_dict(self, explain=any(link.reasons for link in self.links))
-
-    def rewritten(self) -> str:
-        """The text with its pronouns replaced."""
-        from coref_features.resolver.output import rewrite
-
-        return rewrite(self)
-
-    def __repr__(self) -> str:
-        return f"Resolution({self.texts})"
 
 
 def chains_from_links(links: Iterable[Link]) -> tuple[Chain, ...]:

@@ -6,6 +6,7 @@ import os
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -13,18 +14,21 @@ from typing import Any
 
 from lightgbm.basic import LightGBMError
 
-from coref_features.resolver.boosting import Trees
-from coref_features.resolver.boundaries import Boundaries
-from coref_features.resolver.clustering import Thresholds
-from coref_features.resolver.counts import Counts
-from coref_features.resolver.detection import Detector
-from coref_features.resolver.linker import Linker
+from coref_features.resolver.learning.members import Members
+from coref_features.resolver.linking.chains import Linker
+from coref_features.resolver.linking.clustering import Thresholds
+from coref_features.resolver.linking.scorer import PairScorer
+from coref_features.resolver.linking.tree_scorer import TreeScorer
+from coref_features.resolver.mentions.detection import TreeDetector
+from coref_features.resolver.mentions.detector import Detector
 from extractors.base.errors import InputError
 
-# Raise it whenever a feature changes its meaning, or the archive its layout.
-FORMAT = 1
+# Raise it whenever a column changes its name or meaning, or the archive its layout, and keep
+# reading the formats before it.
+FORMAT = 2
 SHIPPED = Path(__file__).parent / "models" / "english.zip"
-_LINKER_TREES = ("is_mention", "is_anaphor", "first", "second")
+DETECTORS: dict[str, type[Detector]] = {TreeDetector.kind: TreeDetector}
+SCORERS: dict[str, type[PairScorer]] = {TreeScorer.kind: TreeScorer}
 
 
 @dataclass(frozen=True)
@@ -50,35 +54,28 @@ class Model:
             with tempfile.TemporaryDirectory(dir=target.parent) as folder:
                 partial = Path(folder, "model.zip")
                 with zipfile.ZipFile(partial, "w") as archive:
-                    for name, text in self._members().items():
-                        archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED, 9)
+                    for name, content in self._members().items():
+                        archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
                 partial.replace(target)
         except OSError as error:
             raise InputError(f"cannot write {target}: {error.strerror}.") from None
 
-    def _members(self) -> dict[str, str]:
+    def _members(self) -> dict[str, bytes]:
         linkers = {"plain": self.plain} | ({"informed": self.informed} if self.informed else {})
         manifest = {
             "format": FORMAT,
+            "detector": self.detector.kind,
+            "scorer": self.plain.scorer.kind,
             "features": self.features,
             "feature_version": self.feature_version,
             "singletons": self.singletons,
             "thresholds": {name: linker.thresholds._asdict() for name, linker in linkers.items()},
             "about": self.about,
         }
-        members = {
-            "model.json": json.dumps(manifest, indent=1),
-            "mentions/left.txt": self.detector.boundaries.left.text,
-            "mentions/right.txt": self.detector.boundaries.right.text,
-            "mentions/is_mention.txt": self.detector.is_mention.text,
-            "mentions/is_anaphor.txt": self.detector.is_anaphor.text,
-            "mentions/counts.json": json.dumps(self.detector.counts.to_json()),
-            # The two linkers count the same pairs.
-            "pair_counts.json": json.dumps(self.plain.counts.to_json()),
-        }
+        members = {"model.json": json.dumps(manifest, indent=1).encode()} | self.detector.members()
         for name, linker in linkers.items():
-            members |= {f"{name}/{part}.txt": getattr(linker, part).text for part in _LINKER_TREES}
-        return members | {f"classic/{name}.txt": text for name, text in self.classic.items()}
+            members |= linker.scorer.members(name)
+        return members | {f"classic/{n}.txt": text.encode() for n, text in self.classic.items()}
 
 
 def load_model(path: str | os.PathLike[str] | None = None) -> Model:
@@ -105,7 +102,7 @@ def _load(path: Path) -> Model:
     unreadable = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
     try:
         with zipfile.ZipFile(path) as archive:
-            return _read(archive, path)
+            return _read(Members((name, archive.read(name)) for name in archive.namelist()), path)
     except OSError as error:
         raise InputError(f"cannot read the model {path}: {error.strerror or error}.") from None
     except (*malformed, *unreadable):
@@ -114,45 +111,31 @@ def _load(path: Path) -> Model:
         ) from None
 
 
-def _read(archive: zipfile.ZipFile, path: Path) -> Model:
-    def trees(name: str) -> Trees:
-        return Trees(archive.read(f"{name}.txt").decode())
-
-    def counts(name: str) -> Counts:
-        return Counts.from_json(json.loads(archive.read(name)))
-
-    manifest = json.loads(archive.read("model.json"))
-    if manifest["format"] != FORMAT:
-        raise InputError(
-            f"the model {path} has format {manifest['format']}, and this corefkb reads format "
-            f"{FORMAT}. Train it again, or use the corefkb that made it."
-        )
-    detector = Detector(
-        Boundaries(trees("mentions/left"), trees("mentions/right")),
-        counts("mentions/counts.json"),
-        trees("mentions/is_mention"),
-        trees("mentions/is_anaphor"),
-    )
-    pair_counts = counts("pair_counts.json")
+def _read(members: Members, path: Path) -> Model:
+    # Format 1 had one kind of each, and did not name it.
+    manifest = {"detector": "trees", "scorer": "trees"} | json.loads(members["model.json"])
+    needs: list[tuple[str, Container[Any]]] = [
+        ("format", range(1, FORMAT + 1)),
+        ("detector", DETECTORS),
+        ("scorer", SCORERS),
+    ]
+    for part, known in needs:
+        if manifest[part] not in known:
+            raise InputError(
+                f"the model {path} has {part} {manifest[part]}, which this corefkb does not know. "
+                "Upgrade corefkb, or train the model again."
+            )
     linkers = {
-        name: Linker(
-            counts=pair_counts,
-            thresholds=Thresholds(**thresholds),
-            **{part: trees(f"{name}/{part}") for part in _LINKER_TREES},
-        )
+        name: Linker(SCORERS[manifest["scorer"]].load(members, name), Thresholds(**thresholds))
         for name, thresholds in manifest["thresholds"].items()
     }
     return Model(
-        detector,
+        DETECTORS[manifest["detector"]].load(members),
         linkers["plain"],
         linkers.get("informed"),
         tuple(manifest["features"]),
         manifest["feature_version"],
         manifest["singletons"],
-        {
-            Path(n).stem: archive.read(n).decode()
-            for n in archive.namelist()
-            if n.startswith("classic/")
-        },
+        {Path(name).stem: members.text(name) for name in members if name.startswith("classic/")},
         manifest["about"],
     )

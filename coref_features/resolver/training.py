@@ -6,15 +6,16 @@ from itertools import product
 from typing import Any
 
 from coref_features.resolver import classic, metrics
-from coref_features.resolver.clustering import Thresholds
-from coref_features.resolver.detection import Annotated, Detector, fit_detector
 from coref_features.resolver.document import Chain
-from coref_features.resolver.knowledge import Service, offered_features
-from coref_features.resolver.knowledge_features import Knowledge
-from coref_features.resolver.linker import Linker
-from coref_features.resolver.linker_training import Trainer
-from coref_features.resolver.mention_features import MentionTable
-from coref_features.resolver.mention_pair import chains_of, links_of
+from coref_features.resolver.knowledge.features import DocumentKnowledge
+from coref_features.resolver.knowledge.service import Service, offered_features
+from coref_features.resolver.linking.chains import Linker, chains_of, links_of
+from coref_features.resolver.linking.clustering import Thresholds
+from coref_features.resolver.linking.scorer import PairScorer
+from coref_features.resolver.linking.training import Trainer
+from coref_features.resolver.mentions.detection import Annotated, fit_detector
+from coref_features.resolver.mentions.detector import Detector
+from coref_features.resolver.mentions.features import MentionTable
 from coref_features.resolver.model import Model
 from extractors.base.errors import InputError
 
@@ -67,9 +68,9 @@ def train(
             trainer.progress(name)
             classics.update(classic.fit([name], examples, shortlists, source, seed, threads))
         trainer.progress("thresholds")
-        fitted, f1 = choose_thresholds(fitted, source, detector, development, singletons)
+        linker, f1 = choose_thresholds(fitted, source, detector, development, singletons)
         about["development_conll_f1"][label] = round(100 * f1, 2)
-        return fitted
+        return linker
 
     plain = fit("without knowledge", None)
     model = Model(detector, plain, singletons=singletons, classic=classics, about=about)
@@ -81,7 +82,7 @@ def train(
 
 
 def choose_thresholds(
-    fitted: Linker,
+    fitted: PairScorer,
     service: Service | None,
     detector: Detector,
     development: Sequence[Annotated],
@@ -93,24 +94,24 @@ def choose_thresholds(
     f1 = _try_thresholds(fitted, service, tables, keys, singletons)
 
     def with_neighbours(thresholds: Thresholds) -> float:
-        """A lone peak on a few documents is luck, so each setting answers for those around it."""
+        """A lone peak on a few documents is luck, so average each setting with its neighbours."""
         i, j = map(_THRESHOLDS.index, thresholds)
         near = list(product(_THRESHOLDS[max(i - 1, 0) : i + 2], _THRESHOLDS[max(j - 1, 0) : j + 2]))
         return sum(f1[Thresholds(*each)] for each in near) / len(near)
 
     best = max(f1, key=with_neighbours)
-    return replace(fitted, thresholds=best), f1[best]
+    return Linker(fitted, best), f1[best]
 
 
 def _try_thresholds(
-    fitted: Linker,
+    fitted: PairScorer,
     service: Service | None,
     tables: Sequence[MentionTable],
     keys: Sequence[Sequence[Chain]],
     singletons: bool,
 ) -> dict[Thresholds, float]:
     scored = [
-        fitted.score(table, Knowledge(table, service) if service and len(table) else None)
+        fitted.score(table, DocumentKnowledge(table, service) if service and len(table) else None)
         for table in tables
     ]
     f1 = {}

@@ -145,7 +145,7 @@ def _wordnet() -> Finding:
 
 
 def _spacy_model() -> Finding:
-    from coref_features.resolver.spacy_model import LOCATION_VARIABLE, NAME, find_model
+    from coref_features.resolver.parsing.spacy_model import LOCATION_VARIABLE, NAME, find_model
     from kb.store import redact
 
     if chosen := os.environ.get(LOCATION_VARIABLE):

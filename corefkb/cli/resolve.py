@@ -77,7 +77,7 @@ def resolve(
     Example: `echo "Helen founded a bakery. She loved it." | corefkb resolve - --format text`
     """
     from coref_features.resolver.api import Resolver
-    from coref_features.resolver.inputs import read_input
+    from coref_features.resolver.formats.inputs import read_input
     from coref_features.resolver.output import render
 
     terminal = sys.stdout.isatty()

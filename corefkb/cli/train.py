@@ -51,9 +51,10 @@ def train(
 
     Example: `corefkb train train.conllu --dev dev.conllu -o model.zip`
     """
-    from coref_features.resolver import formats, parsing, training
-    from coref_features.resolver.knowledge import open_service
-    from coref_features.resolver.spacy_model import load_model
+    from coref_features.resolver import formats, training
+    from coref_features.resolver.knowledge.service import open_service
+    from coref_features.resolver.parsing import parser
+    from coref_features.resolver.parsing.spacy_model import load_model
 
     paths = [input_paths(inputs), input_paths(dev or [])]
     _check_writable(output)
@@ -68,7 +69,7 @@ def train(
         nlp = load_model(spacy_model)
         progress(f"parsing {sum(map(len, corpora)):,} documents")
         documents, development = (
-            [(parsing.parse_document(nlp, each.document), each.chains) for each in corpus]
+            [(parser.parse_document(nlp, each.document), each.chains) for each in corpus]
             for corpus in corpora
         )
         model = training.train(

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from coref_features.resolver import boosting, syntax
-from coref_features.resolver.boosting import Columns, Indices
 from coref_features.resolver.bridging.phrases import noun_phrases
 from coref_features.resolver.classic import lappin_leass
 from coref_features.resolver.document import (
@@ -16,18 +14,19 @@ from coref_features.resolver.document import (
     Mention,
     Number,
     ParsedDocument,
-    Resolution,
+    ResolvedDocument,
     Role,
     Token,
 )
-from coref_features.resolver.vocabulary import words
+from coref_features.resolver.learning import boosting
+from coref_features.resolver.learning.boosting import Columns, Indices
+from coref_features.resolver.parsing import syntax
+from extractors.english.anaphora import COMPARATIVE_MODIFIERS, PARTITIVES
 
 _NEAREST = 30
 _HORIZON = 250
 _TOPICS = 5
 _NAMESAKES = 3
-_COMPARATIVES = frozenset(words("other another same similar next last following previous further"))
-_PICKERS = frozenset(words("one some each any rest half both most many first second third"))
 _TIMES = ("DATE", "TIME")
 _YEAR = re.compile(r"(1[0-9]|20)[0-9]{2}")
 _PLACES = ("GPE", "LOC", "FAC")
@@ -60,7 +59,7 @@ class Setting:
         self._traits = boosting.from_rows([_traits(parsed, mention) for mention in phrases])
 
     @classmethod
-    def of(cls, resolution: Resolution) -> "Setting":
+    def of(cls, resolution: ResolvedDocument) -> "Setting":
         phrases = noun_phrases(resolution.parsed, resolution.mentions.values())
         return cls(resolution.parsed, phrases, resolution.chains)
 
@@ -154,8 +153,8 @@ def _traits(parsed: ParsedDocument, mention: Mention) -> dict[str, float]:
         "indefinite": mention.determiner in ("a", "an"),
         "possessed": mention.determiner == "'s",
         "counted": any(token.tag == "CD" and token.entity == "CARDINAL" for token in before),
-        "comparative": any(token.lower in _COMPARATIVES for token in before),
-        "picks": any(token.lower in _PICKERS or token.tag == "JJS" for token in before),
+        "comparative": any(token.lower in COMPARATIVE_MODIFIERS for token in before),
+        "picks": any(token.lower in PARTITIVES or token.tag == "JJS" for token in before),
         "postmodified": bool(after & {"prep", "relcl", "acl"}),
         "length": mention.span.end - mention.span.start,
         "person": head.entity == "PERSON",

@@ -3,12 +3,11 @@
 import numpy as np
 
 from coref_features.mentions import Mention as Record
-from coref_features.resolver.boosting import Columns, Groups, Indices
 from coref_features.resolver.bridging.features import Setting
-from coref_features.resolver.knowledge import GROUPS, Service, as_columns, record_of
-from coref_features.resolver.vocabulary import words
+from coref_features.resolver.knowledge.service import GROUPS, Service, as_columns, record_of
+from coref_features.resolver.learning.boosting import Columns, Groups, Indices, column_names
 
-_OF_PAIRS = words(
+_OF_PAIRS = column_names(
     "mined_has_part mined_part_of mined_has_part_smoothed mined_part_of_smoothed mined_association "
     "mined_association_cosine mined_follows mined_cosine mined_hyponym mined_has_instance "
     "mined_hyponym_smoothed mined_type_cosine_back wordnet_has_part wordnet_hyponym "
@@ -17,13 +16,15 @@ _OF_PAIRS = words(
     "mined_pattern_list mined_thesaurus_overlap mined_shared_types wordnet_first_sense_resnik "
     "mined_modifier_cosine"
 )
-_AGAINST_RIVALS = words("mined_has_part_smoothed mined_association_cosine mined_cosine")
-_OF_BOTH = words(
+_AGAINST_RIVALS = column_names("mined_has_part_smoothed mined_association_cosine mined_cosine")
+_OF_BOTH = column_names(
     "agreement_class_person agreement_class_organisation agreement_class_place "
     "agreement_class_time agreement_class_event agreement_class_thing "
     "agreement_class_abstraction wordnet_information mined_frequency"
 )
-_OF_ANAPHOR = words("context_definite context_definite_first context_takes_of context_possessed")
+_OF_ANAPHOR = column_names(
+    "context_definite context_definite_first context_takes_of context_possessed"
+)
 
 
 def record_for(setting: Setting, row: int) -> Record:

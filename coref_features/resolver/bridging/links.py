@@ -7,8 +7,8 @@ from coref_features import results
 from coref_features.resolver.bridging.features import Setting
 from coref_features.resolver.bridging.knowledge import record_for
 from coref_features.resolver.bridging.model import SURE, Bridger, Options, descriptions, shipped
-from coref_features.resolver.document import Link, Number, Reason, Resolution, Span
-from coref_features.resolver.knowledge import Service
+from coref_features.resolver.document import Link, Number, Reason, ResolvedDocument, Span
+from coref_features.resolver.knowledge.service import Service
 
 # Anaphors are scored so many at a time, so that a long text needs no more memory.
 _BATCH = 250
@@ -22,7 +22,9 @@ _RELATIONS = {
 _ASSOCIATION = {"mined_association", "mined_follows"}
 
 
-def bridge(found: Resolution, service: Service, bridger: Bridger | None = None) -> tuple[Link, ...]:
+def bridge(
+    found: ResolvedDocument, service: Service, bridger: Bridger | None = None
+) -> tuple[Link, ...]:
     """Links in the order of the text, by the shipped model unless another is given."""
     bridger = bridger or shipped()
     setting = Setting.of(found)

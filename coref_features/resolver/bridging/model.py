@@ -9,16 +9,22 @@ from pathlib import Path
 
 import numpy as np
 
-from coref_features.resolver import boosting
-from coref_features.resolver.boosting import Columns, Floats, Groups, Indices, Trees
 from coref_features.resolver.bridging.features import Setting
 from coref_features.resolver.bridging.knowledge import knowledge_columns
 from coref_features.resolver.document import Kind, Role
-from coref_features.resolver.knowledge import Service
-from coref_features.resolver.vocabulary import words
+from coref_features.resolver.knowledge.service import Service
+from coref_features.resolver.learning import boosting
+from coref_features.resolver.learning.boosting import (
+    Columns,
+    Floats,
+    Groups,
+    Indices,
+    Trees,
+    column_names,
+)
 
 SHIPPED = Path(__file__).with_name("english.json.gz")
-_FACTS = words(
+_FACTS = column_names(
     "mined_has_part mined_has_part_synonym wordnet_has_part mined_association mined_follows"
 )
 _LEAST_COSINE = 0.6

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from coref_features.resolver.document import Kind, Mention, ParsedDocument, Span
-from coref_features.resolver.mentions import Anchor, describe, find_anchors
+from coref_features.resolver.mentions.anchors import Anchor, describe, find_anchors
 
 _LEFT_OUT = ("cc", "conj", "appos", "punct", "parataxis", "dep", "intj", "preconj", "advcl")
 

@@ -6,27 +6,26 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.resolver import boosting
-from coref_features.resolver.boosting import Groups, Growth, Trees
 from coref_features.resolver.bridging.features import Setting
 from coref_features.resolver.bridging.model import Bridger, Options, descriptions
-from coref_features.resolver.document import Resolution, Span
-from coref_features.resolver.folds import cross_fit
+from coref_features.resolver.document import ResolvedDocument, Span
 from coref_features.resolver.formats.records import GoldBridge
-from coref_features.resolver.knowledge import Service, group_of
-from coref_features.resolver.mentions import Anchor, anchor_of
-from coref_features.resolver.vocabulary import words
+from coref_features.resolver.knowledge.service import Service, group_of
+from coref_features.resolver.learning import boosting
+from coref_features.resolver.learning.boosting import Groups, TreeParameters, Trees, column_names
+from coref_features.resolver.learning.folds import cross_fit
+from coref_features.resolver.mentions.anchors import Anchor, anchor_of
 from extractors.base.errors import InputError
 
 # A stronger fact must never count against a link, whatever a thousand examples suggest.
-_EVIDENCE = words(
+_EVIDENCE = column_names(
     "mined_has_part mined_has_part_synonym mined_has_part_smoothed lead_mined_has_part_smoothed "
     "mined_association mined_association_cosine lead_mined_association_cosine mined_follows "
     "mined_hyponym mined_hyponym_smoothed mined_has_instance mined_pattern_list wordnet_has_part "
     "wordnet_harabagiu wikipedia_has_instance salience mentions shared_words joined_elsewhere "
     "anchor_share score chance"
 )
-_ANCHORS = Growth(
+_ANCHORS = TreeParameters(
     trees=300,
     leaves=16,
     rate=0.06,
@@ -56,7 +55,7 @@ class Case:
     anaphors: int
 
     @classmethod
-    def of(cls, resolution: Resolution, bridges: Iterable[GoldBridge]) -> "Case":
+    def of(cls, resolution: ResolvedDocument, bridges: Iterable[GoldBridge]) -> "Case":
         setting = Setting.of(resolution)
         rows = {Anchor(m.head, m.is_coordination): row for row, m in enumerate(setting.phrases)}
 

@@ -5,9 +5,8 @@ To add a pronoun resolver, write a `Ranking` and list it in `RANKINGS`.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
 
-from coref_features.resolver.boosting import Trees
+from coref_features.resolver.algorithm import AlgorithmInput
 from coref_features.resolver.classic import (
     centering,
     cluster_ranking,
@@ -24,13 +23,11 @@ from coref_features.resolver.classic import (
 )
 from coref_features.resolver.classic.discourse import Discourse, Ranking
 from coref_features.resolver.classic.shortlists import Shortlist
-from coref_features.resolver.detection import Example
 from coref_features.resolver.document import Link
-from coref_features.resolver.knowledge import Service
+from coref_features.resolver.knowledge.service import Service
+from coref_features.resolver.learning.boosting import Trees
+from coref_features.resolver.mentions.detection import Example
 from extractors.base.errors import InputError
-
-if TYPE_CHECKING:  # The default model imports this package's measures.
-    from coref_features.resolver.scene import Scene
 
 RANKINGS: dict[str, Ranking] = {
     "most-recent": recency.rank,
@@ -76,30 +73,29 @@ def _key(name: str, informed: bool) -> str:
 _trees = lru_cache(maxsize=6)(Trees)
 
 
-def _trained(name: str, scene: "Scene") -> list[Link]:
-    model = scene.model
-    linker = model.informed if scene.service and model.informed else model.plain
+def _trained(name: str, given: AlgorithmInput) -> list[Link]:
+    model, linker = given.model, given.linker
     informed = linker is model.informed
     if _key(name, informed) not in model.classic:
         raise InputError(f"this model has no {name}. Train it with `--algorithm {name}`.")
     trees = _trees(model.classic[_key(name, informed)])
-    if not scene.mentions:
+    if not given.mentions:
         return []
     if name == "soon":
-        return soon.resolve(scene.table, trees, scene.service if informed else None)
-    scored = linker.score(scene.table, scene.knowledge if informed else None)
-    return _OVER_SHORTLISTS[name].resolve(scene.table, scored.second, trees) if scored else []
+        return soon.resolve(given.table, trees, given.service if informed else None)
+    scored = linker.scorer.score(given.table, given.knowledge)
+    return _OVER_SHORTLISTS[name].resolve(given.table, scored.second, trees) if scored else []
 
 
-def _pronouns(ranking: Ranking, scene: "Scene") -> list[Link]:
-    return Discourse(scene.parsed, scene.mentions, scene.service).resolve(ranking)
+def _pronouns(ranking: Ranking, given: AlgorithmInput) -> list[Link]:
+    return Discourse(given.parsed, given.mentions, given.service).resolve(ranking)
 
 
-def _descriptions(scene: "Scene") -> list[Link]:
-    return vieira_poesio.resolve(Discourse(scene.parsed, scene.mentions, scene.service))
+def _descriptions(given: AlgorithmInput) -> list[Link]:
+    return vieira_poesio.resolve(Discourse(given.parsed, given.mentions, given.service))
 
 
-ALGORITHMS: dict[str, Callable[["Scene"], list[Link]]] = {
+ALGORITHMS: dict[str, Callable[[AlgorithmInput], list[Link]]] = {
     **{name: partial(_pronouns, ranking) for name, ranking in RANKINGS.items()},
     "dagan-itai": partial(_pronouns, dagan_itai.over(lappin_leass.rank)),
     "vieira-poesio": _descriptions,

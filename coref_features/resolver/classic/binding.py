@@ -1,7 +1,7 @@
 """Binding theory on a dependency tree: whom a pronoun cannot mean, and whom a reflexive must."""
 
-from coref_features.resolver import syntax
 from coref_features.resolver.document import Kind, Mention, Role, Token
+from coref_features.resolver.parsing import syntax
 
 _ARGUMENTS = (Role.SUBJECT, Role.OBJECT, Role.INDIRECT_OBJECT, Role.OBLIQUE, Role.PREDICATE)
 

@@ -7,23 +7,20 @@ candidates. So what is known of any one mention speaks for the whole entity.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.resolver import boosting
-from coref_features.resolver.boosting import Groups, Growth, Trees
 from coref_features.resolver.classic.shortlists import Shortlist, is_of_anaphor, pair_columns
 from coref_features.resolver.document import Kind, Link, Mention, Reason, Role
-from coref_features.resolver.mention_features import MentionTable
-from coref_features.resolver.mention_keys import family_of
+from coref_features.resolver.learning import boosting
+from coref_features.resolver.learning.boosting import Groups, TreeParameters, Trees
+from coref_features.resolver.linking.scorer import Pass
+from coref_features.resolver.mentions.features import MentionTable
+from coref_features.resolver.mentions.keys import family_of
 
-if TYPE_CHECKING:
-    from coref_features.resolver.linker import Pass
-
-_GROWTH = Growth(trees=120, leaves=24, rate=0.1, column_share=0.15, smallest_leaf=40)
+_PARAMETERS = TreeParameters(trees=120, leaves=24, rate=0.1, column_share=0.15, smallest_leaf=40)
 _MARGIN = 2.5
 # The null entity scores 0 in training. Linking a little more readily suits the CoNLL score.
 _NULL_SCORE = -0.7
@@ -35,7 +32,7 @@ _AVERAGED = ("agree_", "same_", "agreement_")
 class _Entities:
     """The partial entities of a document, as it is read from left to right."""
 
-    def __init__(self, table: MentionTable, rows: "Pass", names: Sequence[str]) -> None:
+    def __init__(self, table: MentionTable, rows: Pass, names: Sequence[str]) -> None:
         self.mentions, self.pairs = table.mentions, rows.pairs
         self.matrix = boosting.as_matrix(pair_columns(rows), names).copy(order="C")
         self.any, self.most = _summarised(names)
@@ -84,11 +81,11 @@ def fit(shortlists: Sequence[Shortlist], seed: int, threads: int) -> Trees:
                 entities.join(mention, first[chain])
     columns = dict(zip(_all_names(names), np.concatenate(blocks).T, strict=True))
     groups = Groups(np.repeat(np.arange(len(blocks)), [len(block) for block in blocks]))
-    growth = replace(_GROWTH, seed=seed, threads=threads)
-    return boosting.fit_ranker(columns, np.array(labels), groups, growth, may_abstain=True)
+    parameters = replace(_PARAMETERS, seed=seed, threads=threads)
+    return boosting.fit_ranker(columns, np.array(labels), groups, parameters, may_abstain=True)
 
 
-def resolve(table: MentionTable, rows: "Pass", trees: Trees) -> list[Link]:
+def resolve(table: MentionTable, rows: Pass, trees: Trees) -> list[Link]:
     if not trees.names:
         return []
     # `Trees.score` takes named columns, which is slow for a few rows at a time.

@@ -14,7 +14,7 @@ from coref_features.mentions import Mention as Record
 from coref_features.resolver.classic import agreement, binding
 from coref_features.resolver.classic.agreement import Profile
 from coref_features.resolver.document import Kind, Link, Mention, ParsedDocument, Reason
-from coref_features.resolver.knowledge import Service, record_of
+from coref_features.resolver.knowledge.service import Service, record_of
 
 # How many mentions back a search goes, which keeps time linear in the length of the text.
 REACH = 60

@@ -6,10 +6,10 @@ and `level` is the depth that a phrase would have in a treebank.
 
 from collections.abc import Iterable, Iterator
 
-from coref_features.resolver import syntax
 from coref_features.resolver.classic import binding
 from coref_features.resolver.classic.discourse import Discourse, Proposal, propose
 from coref_features.resolver.document import Mention, Token
+from coref_features.resolver.parsing import syntax
 
 _SUBORDINATE = ("ccomp", "advcl", "relcl", "acl", "csubj", "pcomp")
 

@@ -7,10 +7,10 @@ of the words. Binding and embedding are guessed from those.
 from collections.abc import Iterator
 from functools import partial
 
-from coref_features.resolver import syntax
 from coref_features.resolver.classic.discourse import Discourse, Proposal
 from coref_features.resolver.classic.lappin_leass import Weights, by_salience, local_factors
 from coref_features.resolver.document import Kind, Mention, Role, Token
+from coref_features.resolver.parsing import syntax
 
 _ROLE_WEIGHTS = {
     Role.SUBJECT: {"subject": 80.0},

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from coref_features.resolver import syntax
 from coref_features.resolver.classic.discourse import Discourse, Proposal
 from coref_features.resolver.document import Mention, Reason, Role
+from coref_features.resolver.parsing import syntax
 
 Weights = dict[str, float]
 

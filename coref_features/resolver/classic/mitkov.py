@@ -4,22 +4,19 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
-from coref_features.resolver import syntax
 from coref_features.resolver.classic.discourse import Discourse, Proposal
 from coref_features.resolver.document import Kind, Mention, Reason, Role, Token
-from coref_features.resolver.vocabulary import words
+from coref_features.resolver.parsing import syntax
+from extractors.english.anaphora import (
+    DEFINITE_DETERMINERS,
+    INDICATING_VERBS,
+    MORE_INDICATING_VERBS,
+)
 
 _SENTENCES_BACK = 2
 _TERMS = 10
 _LONGEST_HEADING = 12
-_INDICATING_VERBS = frozenset(
-    words(
-        "discuss present illustrate identify summarise summarize examine describe define show "
-        "check develop review report outline consider investigate explore assess analyse analyze "
-        "synthesise synthesize study survey deal cover"
-    )
-)
-_DEFINITE = ("the", "this", "that", "these", "those", "'s")
+_INDICATING_VERBS = INDICATING_VERBS | MORE_INDICATING_VERBS
 _TIE_BREAKERS = ("immediate reference", "collocation", "indicating verb")
 
 
@@ -109,7 +106,7 @@ def _collocation(mention: Mention) -> tuple[str, Role, str]:
 
 
 def _is_indefinite(mention: Mention) -> bool:
-    return mention.kind is Kind.NOMINAL and mention.determiner not in _DEFINITE
+    return mention.kind is Kind.NOMINAL and mention.determiner not in DEFINITE_DETERMINERS
 
 
 def _is_immediate(candidate: Mention, pronoun: Mention) -> bool:

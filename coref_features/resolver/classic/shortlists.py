@@ -4,21 +4,17 @@ Its first pass is the single-candidate classifier that chooses who competes. Not
 first pass believes is passed on, apart from which mentions' knowledge speaks for a candidate.
 """
 
-from typing import TYPE_CHECKING
+from coref_features.resolver.knowledge.service import group_of
+from coref_features.resolver.learning.boosting import Columns
+from coref_features.resolver.linking.scorer import Pass
+from coref_features.resolver.mentions.detection import Example
 
-from coref_features.resolver.boosting import Columns
-from coref_features.resolver.detection import Example
-from coref_features.resolver.knowledge import group_of
-
-if TYPE_CHECKING:
-    from coref_features.resolver.linker import Pass
-
-Shortlist = tuple[Example, "Pass"]
+Shortlist = tuple[Example, Pass]
 
 _FROM_THE_FIRST_PASS = ("first_", "chain_", "future_")
 
 
-def pair_columns(rows: "Pass") -> Columns:
+def pair_columns(rows: Pass) -> Columns:
     return {
         name: values
         for name, values in rows.columns.items()

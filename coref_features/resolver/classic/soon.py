@@ -7,15 +7,16 @@ import lightgbm
 import numpy as np
 
 from coref_features.groups.wordnet_words import SOON_CLASSES
-from coref_features.resolver import boosting
-from coref_features.resolver.boosting import Columns, Groups, Indices, Trees
 from coref_features.resolver.classic.agreement import USAGE
-from coref_features.resolver.counts import key_of
-from coref_features.resolver.detection import Example
 from coref_features.resolver.document import Gender, Kind, Link, Mention, Number, Reason, Role
-from coref_features.resolver.knowledge import Service, record_of
-from coref_features.resolver.mention_features import MentionTable
-from coref_features.resolver.vocabulary import DEMONSTRATIVES
+from coref_features.resolver.knowledge.service import Service, record_of
+from coref_features.resolver.learning import boosting
+from coref_features.resolver.learning.boosting import Columns, Groups, Indices, Trees
+from coref_features.resolver.learning.counts import key_of
+from coref_features.resolver.mentions.detection import Example
+from coref_features.resolver.mentions.features import MentionTable
+from extractors.english.anaphora import CORPORATE_DESIGNATORS
+from extractors.english.pronouns import DEMONSTRATIVES
 
 # The paper searches back to the start of the text. This many mentions keep time linear.
 _REACH = 400
@@ -31,7 +32,6 @@ _ENTITY_CLASSES = {
 }
 _SEXES = {Gender.MASCULINE: "male", Gender.FEMININE: "female"}
 _ARTICLES = frozenset(["a", "an", "the", *DEMONSTRATIVES])
-_COMPANY_ENDINGS = frozenset(["corp.", "corp", "inc.", "inc", "ltd.", "ltd", "co."])
 _TREE = {
     # Squared error on labels of 0 and 1 makes the same splits as the Gini index.
     "objective": "l2",
@@ -143,7 +143,7 @@ def _markable(table: MentionTable, mention: Mention, known: list[float]) -> dict
     capitals = [
         t.lower[0]
         for t in tokens
-        if t.text[0].isupper() and t.lower not in _COMPANY_ENDINGS | _ARTICLES
+        if t.text[0].isupper() and t.lower not in CORPORATE_DESIGNATORS | _ARTICLES
     ]
     kind, gender = _class_and_gender(mention, known[0], known[1:])
     return {

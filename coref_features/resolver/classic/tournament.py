@@ -6,20 +6,23 @@ If neither beats the other, neither is the antecedent, which is how a new entity
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coref_features.resolver import boosting
-from coref_features.resolver.boosting import Columns, Groups, Growth, Indices, Trees
 from coref_features.resolver.classic.shortlists import Shortlist, is_of_anaphor, pair_columns
 from coref_features.resolver.document import Link, Reason
-from coref_features.resolver.mention_features import MentionTable
+from coref_features.resolver.learning import boosting
+from coref_features.resolver.learning.boosting import (
+    Columns,
+    Groups,
+    Indices,
+    TreeParameters,
+    Trees,
+)
+from coref_features.resolver.linking.scorer import Pass
+from coref_features.resolver.mentions.features import MentionTable
 
-if TYPE_CHECKING:
-    from coref_features.resolver.linker import Pass
-
-_GROWTH = Growth(trees=120, leaves=24, rate=0.1, column_share=0.15, smallest_leaf=40)
+_PARAMETERS = TreeParameters(trees=120, leaves=24, rate=0.1, column_share=0.15, smallest_leaf=40)
 _PLAYERS = 4
 # A candidate plays if the first pass scores it within this much of its favourite.
 _MARGIN = 1.5
@@ -35,11 +38,11 @@ def fit(shortlists: Sequence[Shortlist], seed: int, threads: int) -> Trees:
         closer = rows.pairs[player, 0] > rows.pairs[rival, 0]
         parts.append(_features(rows, player, rival))
         labels.append(right[player] & (~right[rival] | closer))
-    growth = replace(_GROWTH, seed=seed, threads=threads)
-    return boosting.fit_classifier(boosting.concatenate(parts), np.concatenate(labels), growth)
+    parameters = replace(_PARAMETERS, seed=seed, threads=threads)
+    return boosting.fit_classifier(boosting.concatenate(parts), np.concatenate(labels), parameters)
 
 
-def resolve(table: MentionTable, rows: "Pass", trees: Trees) -> list[Link]:
+def resolve(table: MentionTable, rows: Pass, trees: Trees) -> list[Link]:
     """Everyone plays everyone, and the best record wins if it is good enough."""
     player, rival = _matches(rows)
     wins = boosting.sigmoid(trees.score(_features(rows, player, rival)))
@@ -54,7 +57,7 @@ def resolve(table: MentionTable, rows: "Pass", trees: Trees) -> list[Link]:
     return links
 
 
-def _matches(rows: "Pass") -> tuple[Indices, Indices]:
+def _matches(rows: Pass) -> tuple[Indices, Indices]:
     """Each ordered pair of an anaphor's best candidates. A lone candidate gets a bye."""
     groups = Groups(rows.pairs[:, 1])
     near_best = groups.largest(rows.offsets) - rows.offsets < _MARGIN
@@ -67,7 +70,7 @@ def _matches(rows: "Pass") -> tuple[Indices, Indices]:
     return player, rival
 
 
-def _features(rows: "Pass", player: Indices, rival: Indices) -> Columns:
+def _features(rows: Pass, player: Indices, rival: Indices) -> Columns:
     """The player's features, and how far each exceeds the rival's."""
     columns = pair_columns(rows)
     own = boosting.select(columns, player)

@@ -7,14 +7,11 @@ import numpy as np
 
 from coref_features.resolver.classic.discourse import Discourse
 from coref_features.resolver.document import Kind, Link, Mention, Reason, Role
-from coref_features.resolver.vocabulary import words
+from extractors.english.anaphora import CLAUSE_TAKING_NOUNS, TIME_NOUNS, UNIQUENESS_MODIFIERS
 
 _SEGMENT = 4
 _NAMESAKES = 20
 # Nouns that take a clause, times, and modifiers that single one thing out.
-_SPECIAL_NOUNS = frozenset(words("fact result conclusion idea belief saying remark"))
-_TIMES = frozenset(words("year month week day hour time morning afternoon night period quarter"))
-_SPECIAL_MODIFIERS = frozenset(words("first last best most maximum minimum only"))
 
 
 class _Relation(NamedTuple):
@@ -57,10 +54,10 @@ def is_surely_new(description: Mention) -> bool:
     """A special predicate, an apposition or a copula: "the fact that", "the first man to"."""
     head = description.head
     singles_out = any(
-        t.lower in _SPECIAL_MODIFIERS or t.tag == "JJS" or t.entity == "ORDINAL"
+        t.lower in UNIQUENESS_MODIFIERS or t.tag == "JJS" or t.entity == "ORDINAL"
         for t in head.children
     )
-    special = (singles_out or head.lemma in _SPECIAL_NOUNS) and _is_postmodified(description)
+    special = (singles_out or head.lemma in CLAUSE_TAKING_NOUNS) and _is_postmodified(description)
     return special or description.role in (Role.APPOSITIVE, Role.PREDICATE)
 
 
@@ -68,7 +65,7 @@ def is_probably_new(description: Mention) -> bool:
     """A name, a time or a restrictive modifier explains the article well enough."""
     head = description.head
     named = head.tag.startswith("NNP") or any(t.tag.startswith("NNP") for t in head.children)
-    return named or head.lemma in _TIMES or _is_postmodified(description)
+    return named or head.lemma in TIME_NOUNS or _is_postmodified(description)
 
 
 def _same_head(

@@ -2,6 +2,6 @@
 
 from coref_features.resolver.formats.alignment import align
 from coref_features.resolver.formats.files import detect, parse, read, read_bytes
-from coref_features.resolver.formats.records import CorpusDocument, Source
+from coref_features.resolver.formats.records import ConllLines, CorpusDocument
 
-__all__ = ["CorpusDocument", "Source", "align", "detect", "parse", "read", "read_bytes"]
+__all__ = ["ConllLines", "CorpusDocument", "align", "detect", "parse", "read", "read_bytes"]

@@ -11,7 +11,7 @@ Format = Literal["conll", "conllu"]
 
 
 @dataclass(frozen=True)
-class Source:
+class ConllLines:
     """The lines that a document came from, for error messages and for writing it back."""
 
     name: str
@@ -35,7 +35,7 @@ class GoldBridge:
 
 @dataclass(frozen=True)
 class CorpusDocument(AnnotatedDocument):
-    source: Source = field(repr=False)
+    source: ConllLines = field(repr=False)
     bridges: tuple[GoldBridge, ...] = ()
 
 
@@ -101,7 +101,7 @@ class DocumentBuilder:
         return CorpusDocument(
             Document.from_sentences(self.id, self._sentences, speakers),
             tuple(chain for chain in chains.values() if chain),
-            Source(
+            ConllLines(
                 self.name, self.format, self.first_line, tuple(self.lines), tuple(self.token_lines)
             ),
             tuple(GoldBridge(span, chains[to]) for span, to in bridges if chains.get(to)),

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from coref_features.resolver.document import Chain, Document, Span
 from coref_features.resolver.metrics.counts import entities
+from extractors.english.anaphora import INSIDE_NAMES
 
 _PRONOUNS = {
     "he, she": "he him his himself she her hers herself",
@@ -19,7 +20,6 @@ _PRONOUNS = {
     "this, that": "this that these those",
 }
 _PRONOUN_TYPE = {word: kind for kind, words in _PRONOUNS.items() for word in words.split()}
-_INSIDE_NAMES = {"the", "of", "and", "de", "van", "von", "for", "'s", "’s"}
 THIRD_PERSON = ("he, she", "it", "they")
 TYPES = (*_PRONOUNS, "name", "nominal, same words", "nominal, other words")
 
@@ -81,7 +81,7 @@ def _typed(document: Document, chain: Sequence[Span]) -> Iterable[tuple[Span, st
     seen: set[str] = set()
     for position, span in enumerate(chain):
         words = document.words[span.start : span.end]
-        content = [w for w in words if w.lower() not in _INSIDE_NAMES and w[0].isalnum()]
+        content = [w for w in words if w.lower() not in INSIDE_NAMES and w[0].isalnum()]
         last = content[-1].lower() if content else ""
         if len(words) == 1 and words[0].lower() in _PRONOUN_TYPE and words[0] not in ("US", "IT"):
             kind = _PRONOUN_TYPE[words[0].lower()]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from coref_features.resolver.document import Document, Link, Resolution, Span
+from coref_features.resolver.document import Document, Link, ResolvedDocument, Span
 
 
 class Mark(NamedTuple):
@@ -14,7 +14,7 @@ class Mark(NamedTuple):
     span: Span
 
 
-def marked_text(resolution: Resolution) -> Iterator[str | Mark]:
+def marked_text(resolution: ResolvedDocument) -> Iterator[str | Mark]:
     """A mention that crosses the end of another is closed there and opened again."""
     document = resolution.document
     starting: dict[int, list[Mark]] = {}

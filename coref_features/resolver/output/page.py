@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.resources import files
 
-from coref_features.resolver.document import Link, Resolution, Span
+from coref_features.resolver.document import Link, ResolvedDocument, Span
 from coref_features.resolver.output.marks import describe, marked_text, phrase
 
 _HUES = 10
 
 
-def html_page(resolutions: Iterable[Resolution]) -> str:
+def html_page(resolutions: Iterable[ResolvedDocument]) -> str:
     return "".join(html_pieces(resolutions))
 
 
-def html_pieces(resolutions: Iterable[Resolution]) -> Iterator[str]:
+def html_pieces(resolutions: Iterable[ResolvedDocument]) -> Iterator[str]:
     """The page, a document at a time. Links show whatever reasons they carry."""
     style, script = (
         files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js")
@@ -33,7 +33,7 @@ def html_pieces(resolutions: Iterable[Resolution]) -> Iterator[str]:
     yield f"<script>{script}</script>\n</body>\n</html>\n"
 
 
-def _article(resolution: Resolution, prefix: str) -> Iterator[str]:
+def _article(resolution: ResolvedDocument, prefix: str) -> Iterator[str]:
     document = resolution.document
 
     def entry(chain: int, span: Span) -> str:
@@ -65,7 +65,7 @@ def _article(resolution: Resolution, prefix: str) -> Iterator[str]:
     yield "</aside>\n</article>\n"
 
 
-def _link(resolution: Resolution, link: Link) -> str:
+def _link(resolution: ResolvedDocument, link: Link) -> str:
     return escape(describe(resolution.document, link)) + _list(
         ("" if reason.weight is None else f'<span class="weight">{reason.weight:+.2f}</span> ')
         + escape(reason.statement)

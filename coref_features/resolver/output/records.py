@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from coref_features.resolver.document import Document, Link, Resolution, Span
+from coref_features.resolver.document import Document, Link, ResolvedDocument, Span
 
 
 def to_dict(
-    resolution: Resolution, *, explain: bool = False, bridging: bool = False
+    resolution: ResolvedDocument, *, explain: bool = False, bridging: bool = False
 ) -> dict[str, Any]:
     """`id` and `chains`; `links` with their reasons if asked; `bridges` if asked or found."""
     document = resolution.document

@@ -4,30 +4,29 @@ Reflexives, "I", "we" and "you" stay, as does a pronoun whose replacement would 
 or would change the meaning.
 """
 
-from coref_features.resolver.document import Chain, Kind, Mention, Number, Resolution, Span, Token
-from coref_features.resolver.vocabulary import words
+from coref_features.resolver.document import (
+    Chain,
+    Kind,
+    Mention,
+    Number,
+    ResolvedDocument,
+    Span,
+    Token,
+)
+from extractors.english.anaphora import CONTRACTIONS, INDEFINITE_DETERMINERS, QUANTIFIERS
 
 _PERSONAL = frozenset({"he", "him", "she", "her", "it", "they", "them"})
 _POSSESSIVE = frozenset({"his", "hers", "its", "their", "theirs"})
-_CONTRACTIONS = {"'re": "are", "'ve": "have", "'ll": "will"}
-# "No student forgot his book" is about no one student, so "his" has no name to take.
-_QUANTIFIERS = frozenset(
-    words(
-        "every each no any either neither everyone everybody nobody anyone anybody everything "
-        "nothing anything"
-    )
-)
-_INDEFINITES = ("a", "an", "some", "another")
 _CLAUSES = ("relcl", "acl", "appos", "advcl")
 
 
-def rewrite(resolution: Resolution) -> str:
+def rewrite(resolution: ResolvedDocument) -> str:
     """Everything but the pronouns, spacing included, is kept exactly."""
     return _Rewriter(resolution).between(0, len(resolution.document.text), None)
 
 
 class _Rewriter:
-    def __init__(self, resolution: Resolution) -> None:
+    def __init__(self, resolution: ResolvedDocument) -> None:
         self.document = resolution.document
         self.tokens = resolution.parsed.tokens
         self.mentions = resolution.mentions
@@ -65,7 +64,8 @@ class _Rewriter:
         core = self._core(referent)
         if token.lower not in _PERSONAL | _POSSESSIVE or core.start <= index < core.end:
             return False
-        if {referent.determiner, referent.head.lower} & _QUANTIFIERS:
+        # "No student forgot his book" is about no one student, so "his" has no name to take.
+        if {referent.determiner, referent.head.lower} & QUANTIFIERS:
             return False
         following = self.tokens[index + 1 : index + 2]
         if token.lower == "them" and following and following[0].lower in ("all", "both"):
@@ -94,7 +94,7 @@ class _Rewriter:
         core = self._core(naming[-1])
         name = self.between(*self.document.characters(core), core, naming).split()
         first, is_one_phrase = self.tokens[core.start], not naming[-1].is_coordination
-        if is_one_phrase and first.lower in _INDEFINITES and first.dep == "det":
+        if is_one_phrase and first.lower in INDEFINITE_DETERMINERS and first.dep == "det":
             name[0] = "the"
         elif name[0].istitle() and self._capital_by_position(first):
             name[0] = name[0].lower()
@@ -130,7 +130,7 @@ def _in_full(token: Token) -> str | None:
     """A contracted verb spelt out, since "Tomas's" would read as a possessive."""
     contraction = token.lower.replace("’", "'")
     if contraction not in ("'s", "'d"):
-        return _CONTRACTIONS.get(contraction)
+        return CONTRACTIONS.get(contraction)
     verb = token.head
     perfect = (
         verb is not None

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from coref_features.resolver.document import Document, Link, Resolution
+from coref_features.resolver.document import Document, Link, ResolvedDocument
 from coref_features.resolver.output.marks import describe, marked_text, phrase
 from kb.safe_text import plain
 
@@ -16,7 +16,7 @@ def harmless(text: str) -> str:
     return plain(text.replace("\r\n", "\n"), keep_lines=True)
 
 
-def show(resolution: Resolution, *, explain: bool = False, colour: bool = False) -> str:
+def show(resolution: ResolvedDocument, *, explain: bool = False, colour: bool = False) -> str:
     document = resolution.document
 
     def paint(text: str, chain: int | None) -> str:

@@ -1,11 +1,14 @@
 import json
 import zipfile
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from coref_features.resolver import formats, parsing
+from coref_features.resolver import formats
 from coref_features.resolver.api import Resolver
 from coref_features.resolver.model import load_model
+from coref_features.resolver.parsing import parser
 from coref_features.resolver.training import train
 from coref_features.service import FeatureService
 from extractors.base.errors import InputError
@@ -16,7 +19,7 @@ UNSEEN = "Clara bought a bicycle. She sold it at a market."
 
 def corpus(nlp, documents, **options):
     text = "".join(story(number, **options) for number in range(documents))
-    return [(parsing.parse_document(nlp, d.document), d.chains) for d in formats.parse(text, "-")]
+    return [(parser.parse_document(nlp, d.document), d.chains) for d in formats.parse(text, "-")]
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +67,37 @@ def test_a_model_says_which_features_the_service_lacks(model_file, primer_kb):
         pytest.raises(InputError, match=r"needs features that the service lacks: wordnet_"),
     ):
         Resolver(service, model=model_file)
+
+
+class LaterService(FeatureService):
+    """As a later release would be: a higher version, and one more feature."""
+
+    def mention_features(self, mentions, **options):
+        found = super().mention_features(mentions, **options)
+        values = np.column_stack([found.values, np.full(len(found.values), 9, np.float32)])
+        return replace(found, names=(*found.names, "agreement_class_new"), values=values)
+
+    def document_features(self, *arguments, **options):
+        found = super().document_features(*arguments, **options)
+        return replace(found, version=found.version + 1)
+
+
+def test_newer_features_change_nothing_for_a_model(nlp):
+    text = "Mozart left Salzburg in 1781. The composer had never liked the city, and he said so."
+    with Resolver(spacy_model=nlp) as today, LaterService() as service:
+        links = today.resolve(text).links
+        assert len(links) == 3
+        assert Resolver(service, spacy_model=nlp).resolve(text).links == links
+
+
+def test_a_model_records_its_kinds_and_an_unknown_one_is_refused(model_file, tmp_path):
+    with zipfile.ZipFile(model_file) as archive:
+        manifest = json.loads(archive.read("model.json"))
+    assert (manifest["detector"], manifest["scorer"]) == ("trees", "trees")
+    with zipfile.ZipFile(tmp_path / "future.zip", "w") as archive:
+        archive.writestr("model.json", json.dumps(manifest | {"scorer": "oracle"}))
+    with pytest.raises(InputError, match="has scorer oracle"):
+        load_model(tmp_path / "future.zip")
 
 
 def test_a_model_of_another_format_is_refused(tmp_path):

@@ -10,7 +10,7 @@ from coref_features.resolver.bridging import bridge, links
 from coref_features.resolver.bridging.model import Bridger, shipped
 from coref_features.resolver.bridging.phrases import noun_phrases
 from coref_features.resolver.bridging.training import Case, fit
-from coref_features.resolver.document import Resolution, Span
+from coref_features.resolver.document import ResolvedDocument, Span
 from coref_features.resolver.formats.records import GoldBridge
 from coref_features.service import FeatureService
 from extractors.base.errors import InputError
@@ -33,7 +33,9 @@ def resolution(tree_of):
         """A chain is given by its mentions' words."""
         parsed = tree_of(text)
         span = {mention.text: mention.span for mention in noun_phrases(parsed)}
-        return Resolution(parsed, tuple(tuple(span[words] for words in chain) for chain in chains))
+        return ResolvedDocument(
+            parsed, tuple(tuple(span[words] for words in chain) for chain in chains)
+        )
 
     return make
 

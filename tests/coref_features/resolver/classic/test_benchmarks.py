@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks import algorithms, bridging
 from coref_features.resolver.bridging.training import Case
-from coref_features.resolver.document import Resolution, Span
+from coref_features.resolver.document import ResolvedDocument, Span
 from coref_features.resolver.formats.records import GoldBridge
 from coref_features.resolver.model import load_model
 
@@ -18,7 +18,7 @@ def test_pronoun_accuracy_counts_the_keys_anaphors(tree_of):
 
 
 def test_an_anaphor_that_is_no_noun_phrase_still_counts_against_every_method(tree_of):
-    found = Resolution(tree_of("John bought a car. The wheel was loose."), ())
+    found = ResolvedDocument(tree_of("John bought a car. The wheel was loose."), ())
     car = (Span(2, 4),)
     case = Case.of(found, [GoldBridge(Span(5, 7), car), GoldBridge(Span(8, 9), car)])
     right = {

@@ -1,13 +1,11 @@
 """The example sentences are those of the surveys by Mitkov and by Poesio, Ponzetto and Versley,
 some of them shortened, and variations on them."""
 
-import numpy as np
 import pytest
 
 from coref_features.resolver.bridging.phrases import noun_phrases
 from coref_features.resolver.classic import RANKINGS, agreement
 from coref_features.resolver.classic.discourse import Discourse
-from coref_features.resolver.classic.measures import pronoun_measures
 
 HE, SHE, IT = (0.9, 0.04, 0.03, 0.03), (0.04, 0.9, 0.03, 0.03), (0.01, 0.01, 0.95, 0.03)
 USAGE = {
@@ -166,16 +164,6 @@ def test_each_of_cogniacs_core_rules(discourse_of, text, rule):
 def test_centering_transitions(discourse_of, text, transition):
     last = discourse_of(text).resolve(RANKINGS["centering"])[-1]
     assert last.reasons[0].statement == f"transition: {transition}"
-
-
-def test_measures_are_given_for_pronouns_only(discourse_of):
-    discourse = discourse_of("Jane met Philip. Bill saw him.")
-    pairs = np.array([(0, 2), (2, 3), (1, 3), (0, 3)])
-    columns = pronoun_measures(discourse.parsed, discourse.mentions, pairs)
-    assert all(np.isnan(values[0]) for values in columns.values())
-    assert columns["hobbs_distance"][1:].tolist() == [-1, 1, 0]
-    assert columns["binding"][1:].tolist() == [-1, 0, 0]
-    assert columns["salience"][1:].tolist() == [310, 140, 155]
 
 
 def test_a_pronoun_in_an_adjunct_is_free_of_its_subject(referents):

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
-from coref_features.resolver import classic, formats, parsing
+from coref_features.resolver import classic, formats
 from coref_features.resolver.api import Resolver
 from coref_features.resolver.bridging.phrases import noun_phrases
 from coref_features.resolver.classic import soon
-from coref_features.resolver.mention_features import tabulate
+from coref_features.resolver.mentions.features import tabulate
 from coref_features.resolver.model import load_model
+from coref_features.resolver.parsing import parser
 from coref_features.resolver.training import train
 from coref_features.service import FeatureService
 from extractors.base.errors import InputError
@@ -18,7 +19,7 @@ UNSEEN = "Clara bought a bicycle. She sold it at a market."
 @pytest.fixture(scope="module")
 def documents(nlp):
     corpus = formats.parse("".join(map(story, range(24))), "-")
-    return [(parsing.parse_document(nlp, each.document), each.chains) for each in corpus]
+    return [(parser.parse_document(nlp, each.document), each.chains) for each in corpus]
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ from html.parser import HTMLParser
 import pytest
 
 from coref_features.resolver import formats
-from coref_features.resolver.document import Document, Link, Reason, Resolution, Span
+from coref_features.resolver.document import Document, Link, Reason, ResolvedDocument, Span
 from coref_features.resolver.output import FORMATS, render
-from coref_features.resolver.parsing import Row, assemble
+from coref_features.resolver.parsing.parser import Row, assemble
 from extractors.base.errors import InputError
 
 MARKUP = "<script>alert(1)</script>"
@@ -16,7 +16,7 @@ def resolution(sentences, chains, id="tale", **more):
     document = Document.from_sentences(id, [sentence.split(" ") for sentence in sentences])
     rows = [Row(word, "NN", "ROOT", i, "", False) for i, word in enumerate(document.words)]
     spans = tuple(tuple(Span(*span) for span in chain) for chain in chains)
-    return Resolution(assemble(document, rows), spans, **more)
+    return ResolvedDocument(assemble(document, rows), spans, **more)
 
 
 def rendered(format, *resolutions, **options):

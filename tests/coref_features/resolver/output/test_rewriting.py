@@ -5,7 +5,7 @@ import pytest
 
 from coref_features.resolver.api import Resolver
 from coref_features.resolver.bridging.phrases import noun_phrases
-from coref_features.resolver.document import Resolution
+from coref_features.resolver.document import ResolvedDocument
 from coref_features.resolver.output import rewrite
 from tests.support import shared
 
@@ -24,7 +24,9 @@ def rewritten(tree_of):
             else:
                 starts.append(mark.start() - removed)
             removed += len(mark[0])
-        return rewrite(Resolution(parsed, tuple(map(tuple, chains.values())), mentions=mentions))
+        return rewrite(
+            ResolvedDocument(parsed, tuple(map(tuple, chains.values())), mentions=mentions)
+        )
 
     return run
 

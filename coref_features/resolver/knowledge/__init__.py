@@ -1,0 +1,1 @@
+"""What the feature service knows of a document's mentions, as columns."""

@@ -1,0 +1,40 @@
+"""A corpus's engineers are mostly "he", but the resolver must not hold that against a "she".
+
+So a common noun keeps its chance of being a person, and loses the choice between the two, unless
+it is male or female by definition.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from coref_features.mentions import Mention
+from coref_features.resolver.learning.boosting import Columns, Indices
+from extractors.english.anaphora import GENDERED_ENDINGS, GENDERED_NOUNS
+from extractors.english.wordlists import FEMININE_WORDS, MASCULINE_WORDS
+
+GENDERS = tuple(f"agreement_{name}" for name in ("masculine", "feminine", "neuter", "plural"))
+_GENDERED = MASCULINE_WORDS | FEMININE_WORDS | GENDERED_NOUNS
+_FEMALE_AND_MALE = (0, 1)  # among Soon et al.'s classes
+
+
+def debiased(mentions: Sequence[Mention], of_mentions: Columns) -> Columns:
+    may_be_either = np.array([_may_be_either(mention) for mention in mentions], dtype=bool)
+    may_be_either &= ~np.isin(of_mentions["wordnet_soon_class_number"], _FEMALE_AND_MALE)
+    half = (of_mentions[GENDERS[0]] + of_mentions[GENDERS[1]]) / 2
+    return of_mentions | {n: np.where(may_be_either, half, of_mentions[n]) for n in GENDERS[:2]}
+
+
+def gender_agreement(of_mentions: Columns, pairs: Indices) -> Columns:
+    """The service's two features of this name, from the debiased profiles."""
+    genders = np.column_stack([of_mentions[name] for name in GENDERS])
+    a, b = genders[pairs[:, 0]], genders[pairs[:, 1]]
+    same = np.vecdot(a, b)
+    relative = same / np.sqrt(np.vecdot(a, a) * np.vecdot(b, b))
+    return {"agreement_gender": same, "agreement_gender_relative": relative}
+
+
+def _may_be_either(mention: Mention) -> bool:
+    lemma = (mention.lemma or "").lower()
+    is_gendered = lemma in _GENDERED or lemma.endswith(GENDERED_ENDINGS)
+    return mention.kind == "nominal" and not is_gendered

@@ -1,0 +1,1 @@
+"""Boosted trees, corpus counts and cross-validation, which every trained stage uses."""

@@ -1,0 +1,1 @@
+"""Scoring pairs of mentions, and linking them into chains."""

@@ -1,0 +1,55 @@
+"""A pair scorer with its thresholds, which turn its scores into links and chains."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from coref_features.resolver.document import Chain, Link, chains_from_links
+from coref_features.resolver.knowledge.features import DocumentKnowledge
+from coref_features.resolver.linking.clustering import Choice, Thresholds, best_first
+from coref_features.resolver.linking.scorer import PairScorer, Scored
+from coref_features.resolver.mentions.features import MentionTable
+
+
+@dataclass(frozen=True)
+class Linker:
+    scorer: PairScorer
+    thresholds: Thresholds
+
+    def links(
+        self, table: MentionTable, knowledge: DocumentKnowledge | None, explain: bool = False
+    ) -> list[Link]:
+        scored = self.scorer.score(table, knowledge)
+        if scored is None or not explain:
+            return links_of(table, scored, self.thresholds)
+        choices = best_first(table.mentions, scored.second.pairs, scored.scores, self.thresholds)
+        reasons = self.scorer.explain(table, knowledge, scored, [row for row, _ in choices])
+        links = _as_links(table, scored, choices)
+        return [replace(link, reasons=why) for link, why in zip(links, reasons, strict=True)]
+
+
+def links_of(table: MentionTable, scored: Scored | None, thresholds: Thresholds) -> list[Link]:
+    if scored is None:
+        return []
+    choices = best_first(table.mentions, scored.second.pairs, scored.scores, thresholds)
+    return _as_links(table, scored, choices)
+
+
+def chains_of(table: MentionTable, links: Sequence[Link], singletons: bool) -> tuple[Chain, ...]:
+    """With `singletons`, a likely mention that nothing links to is a chain of its own."""
+    chains = chains_from_links(links)
+    if not singletons or not len(table):
+        return chains
+    linked = {span for chain in chains for span in chain}
+    likely = np.flatnonzero(table.columns["is_mention"] * table.columns["boundary"] > 0.4)
+    alone = [(span,) for row in likely if (span := table.mentions[row].span) not in linked]
+    return tuple(sorted([*chains, *alone]))
+
+
+def _as_links(table: MentionTable, scored: Scored, choices: Sequence[Choice]) -> list[Link]:
+    mentions, pairs = table.mentions, scored.second.pairs
+    return [
+        Link(mentions[pairs[row, 1]].span, mentions[pairs[row, 0]].span, chance)
+        for row, chance in choices
+    ]

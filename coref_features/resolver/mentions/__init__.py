@@ -1,0 +1,1 @@
+"""Finding mentions, and what the text alone says of each."""

@@ -1,0 +1,1 @@
+"""From text to dependency trees, and what the trees say of a word."""
