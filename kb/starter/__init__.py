@@ -13,7 +13,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from extractors.base.errors import InputError, LockedError
-from kb.databases.sqlite import SqliteStore, check_file
+from kb.databases.sqlite import SqliteStore, is_knowledge_base_file
 from kb.schema import FORMAT_VERSION
 
 PACKED = Path(__file__).with_name("starter.zip")
@@ -42,10 +42,7 @@ def unpacked_starter(packed: Path = PACKED) -> Path:
         tempfile.TemporaryFile(dir=path.parent).close()
     except OSError:  # a read-only home, as in many containers
         path = _folder_for_this_process() / path.name
-    try:
-        if path.is_file():
-            check_file(path, str(path))
-    except InputError:  # too damaged to be replaced
+    if path.is_file() and not is_knowledge_base_file(path):  # too damaged to be replaced
         path.unlink(missing_ok=True)
     while not _is_usable(path):
         try:

@@ -1,22 +1,19 @@
-"""A whole knowledge base in one small zip file, a member for each stream of each column.
+"""A whole knowledge base in one small zip file, with a Parquet file for each table.
 
 Term ids are random bits, so they are replaced by positions in the terms table and computed
-again from the spellings. Evidence points at its fact likewise, and titles and aliases at terms.
+again from the spellings. Evidence points at its fact likewise.
 Floats and vectors are rounded; all that the digest covers is exact.
 The format is private to a release: it is for the file that ships in the package.
 """
 
-import bz2
-import lzma
 import zipfile
-from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+import pyarrow.parquet as pq
 
 from extractors.base.errors import InputError
 from extractors.base.terms import fold, term_id
@@ -25,13 +22,11 @@ from kb.databases.tables import read_table
 from kb.manifest import Manifest
 from kb.schema import metadata
 from kb.schema.vectors import decode_vectors, encode_vectors
-from kb.staging import Staging, arrow_schema, term_columns
-from kb.starter.columns import Streams, codings, decode
+from kb.staging import Staging, term_columns
 
 _VECTOR_LEVELS = 31  # on each side of zero, in place of 127
-_SAMPLE_BYTES = 128_000
+_ZSTD_LEVEL = 17
 _FACT_KEY = ("term", "relation", "other")
-_NO_WORDS = pa.array([], pa.string())
 
 
 def pack(snapshot: Snapshot, path: Path, credits: str) -> dict[str, int]:
@@ -42,10 +37,8 @@ def pack(snapshot: Snapshot, path: Path, credits: str) -> dict[str, int]:
         if rows
     }
     if "vectors" in tables:
-        tables["vectors"] = _coarsen(tables["vectors"])
-    words = _NO_WORDS
+        tables["vectors"] = _quantise(tables["vectors"])
     if "terms" in tables:
-        words = _words(tables["terms"]["lemma"], tables["terms"]["spelling"])
         tables = _number_terms(tables)
     if "evidence" in tables:
         tables["evidence"] = _point_at_facts(tables["evidence"], tables["facts"])
@@ -54,32 +47,27 @@ def pack(snapshot: Snapshot, path: Path, credits: str) -> dict[str, int]:
     with zipfile.ZipFile(path, "w") as archive:
         for name, text in (("manifest.json", manifest.to_json()), ("CREDITS.md", credits)):
             archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+        sizes = {member.filename: member.compress_size for member in archive.infolist()}
         for name, rows in tables.items():
-            _write_table(archive, name, rows, _NO_WORDS if name == "terms" else words)
-        sizes: Counter[str] = Counter()
-        for member in archive.infolist():
-            sizes["/".join(member.filename.split("/")[:2])] += member.compress_size
-    return dict(sizes)
+            sizes |= _write_table(archive, name, _round_floats(rows))
+    return sizes
 
 
 def unpack(path: Path, staging: Staging) -> Manifest:
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = Manifest.from_json(archive.read("manifest.json").decode())
-            sizes = {name: rows for name, rows in manifest.tables.items() if rows}
-            ids, words = pa.array([], pa.int64()), _NO_WORDS
-            if "terms" in sizes:
-                terms = _restore_terms(_read_table(archive, "terms", sizes.pop("terms"), words))
-                staging.write("terms", terms)
-                ids, words = terms["id"], _words(terms["lemma"], terms["spelling"])
-            tables = {name: _read_table(archive, name, n, words) for name, n in sizes.items()}
-            if "evidence" in tables:
-                rows = tables["evidence"]["term"]
-                tables["evidence"] |= {c: tables["facts"][c].take(rows) for c in _FACT_KEY}
-            for name, columns in tables.items():
-                columns |= {c: ids.take(columns[c]) for c in term_columns(name) if c in columns}
-                staging.write(name, columns)
-    except (zipfile.BadZipFile, lzma.LZMAError, OSError) as error:
+            tables = {name: _read_table(archive, name) for name, n in manifest.tables.items() if n}
+        if "terms" in tables:
+            tables["terms"] = _restore_terms(tables["terms"])
+        if "evidence" in tables:
+            rows = tables["evidence"]["term"]
+            tables["evidence"] |= {c: tables["facts"][c].take(rows) for c in _FACT_KEY}
+        ids = tables["terms"]["id"] if "terms" in tables else pa.array([], pa.int64())
+        for name, columns in tables.items():
+            terms = {c: ids.take(columns[c]) for c in term_columns(name) if c in columns}
+            staging.write(name, columns | terms)
+    except (zipfile.BadZipFile, KeyError, OSError) as error:
         raise InputError(
             f"cannot unpack the starter knowledge base ({path}): {error}. Check the free "
             "space in the temporary folder, install corefkb again, or use --kb."
@@ -87,7 +75,17 @@ def unpack(path: Path, staging: Staging) -> Manifest:
     return manifest
 
 
-def _coarsen(vectors: pa.Table) -> pa.Table:
+def _round_floats(rows: pa.Table) -> pa.Table:
+    """A float keeps its upper 16 bits, which rounds it by 0.4% at most."""
+    columns = _columns(rows)
+    for name, column in columns.items():
+        if pa.types.is_floating(column.type):
+            bits = (column.to_numpy().view(np.uint32) + 0x8000) & 0xFFFF0000
+            columns[name] = pa.array(bits.view(np.float32), mask=column.is_null().to_numpy())
+    return pa.table(columns)
+
+
+def _quantise(vectors: pa.Table) -> pa.Table:
     """Fewer distinct bytes, which is all that a compressor can use in a vector."""
     pieces = []
     for space in pc.unique(vectors["space"]):
@@ -102,7 +100,7 @@ def _coarsen(vectors: pa.Table) -> pa.Table:
 
 
 def _number_terms(tables: dict[str, pa.Table]) -> dict[str, pa.Table]:
-    """Put the terms most pointed at first, for small numbers; then by lemma, for shared starts."""
+    """Put the most referenced terms first, for small numbers; then by lemma, to share prefixes."""
     terms = tables["terms"]
     uses = np.zeros(terms.num_rows)
     for name, rows in tables.items():
@@ -125,7 +123,7 @@ def _number_terms(tables: dict[str, pa.Table]) -> dict[str, pa.Table]:
                 )
             rows = rows.set_column(rows.column_names.index(column), column, positions)
         if name != "terms":
-            key = [(column, "ascending") for column in _key(name)]
+            key = [(column.name, "ascending") for column in metadata.tables[name].primary_key]
             numbered[name] = rows.sort_by(key) if key else rows
     return numbered
 
@@ -142,14 +140,9 @@ def _point_at_facts(evidence: pa.Table, facts: pa.Table) -> pa.Table:
     return pointing.sort_by([("term", "ascending"), ("origin", "ascending")])
 
 
-def _words(lemmas: pa.Array, spellings: pa.Array) -> pa.Array:
-    both = pa.concat_tables(pa.table({"word": column}) for column in (lemmas, spellings))
-    return pc.unique(both["word"]).sort()
-
-
 def _drop_derived(terms: pa.Table) -> pa.Table:
     """Null for each id and lemma that follows from the spelling, as nearly all do."""
-    columns = dict(zip(terms.column_names, terms.columns, strict=True))
+    columns = _columns(terms)
     for name, derived in _derive(columns).items():
         columns[name] = pc.if_else(pc.equal(columns[name], derived), None, columns[name])
     return pa.table(columns)
@@ -169,63 +162,50 @@ def _derive(terms: dict[str, pa.Array]) -> dict[str, pa.Array]:
     }
 
 
-def _key(table: str) -> list[str]:
-    return [] if table == "terms" else [c.name for c in metadata.tables[table].primary_key]
+def _columns(rows: pa.Table) -> dict[str, pa.Array]:
+    return dict(zip(rows.column_names, rows.columns, strict=True))
 
 
-def _with_runs(table: str) -> list[tuple[str, list[str]]]:
-    """The columns, the key first, each with those within whose runs it is sorted."""
-    key = _key(table)
-    rest = [(name, key[:1]) for name in arrow_schema(table).names if name not in key]
-    return [(name, key[:place]) for place, name in enumerate(key)] + rest
+def _read_table(archive: zipfile.ZipFile, table: str) -> dict[str, pa.Array]:
+    return _columns(pq.ParquetFile(pa.BufferReader(archive.read(f"{table}.parquet"))).read())
 
 
-def _run_starts(columns: list[pa.Array], rows: int) -> NDArray[np.bool_]:
-    starts = np.arange(rows) == 0
-    for column in columns:
-        starts[1:] |= pc.not_equal(column[1:], column[:-1]).to_numpy(zero_copy_only=False)
-    return starts
+def _write_table(archive: zipfile.ZipFile, table: str, rows: pa.Table) -> dict[str, int]:
+    """Returns the bytes that each `table/column` takes."""
+    encodings = {name: _best_encoding(rows.select([name])) for name in rows.column_names}
+    data = _to_parquet(rows, encodings, _ZSTD_LEVEL)
+    archive.writestr(zipfile.ZipInfo(f"{table}.parquet"), data.to_pybytes())
+    group = pq.read_metadata(pa.BufferReader(data)).row_group(0)
+    return {
+        f"{table}/{name}": group.column(place).total_compressed_size
+        for place, name in enumerate(rows.column_names)
+    }
 
 
-def _write_table(archive: zipfile.ZipFile, table: str, rows: pa.Table, words: pa.Array) -> None:
-    columns = {name: rows[name].combine_chunks() for name in rows.column_names}
-    for name, within in _with_runs(table):
-        starts = _run_starts([columns[earlier] for earlier in within], rows.num_rows)
-        best = min(codings(columns[name], starts, words), key=_estimate)
-        for stream, data in best.items():
-            member = zipfile.ZipInfo(f"{table}/{name}/{stream}")
-            archive.writestr(member, data, _better_compressor(data))
+def _best_encoding(column: pa.Table) -> str:
+    """The one that a quick compression makes smallest."""
+    [field] = column.schema
+    encodings = ["PLAIN", "DICTIONARY"]
+    if pa.types.is_integer(field.type):
+        encodings += ["BYTE_STREAM_SPLIT", "DELTA_BINARY_PACKED"]
+    elif pa.types.is_floating(field.type):
+        encodings += ["BYTE_STREAM_SPLIT"]
+    elif not pa.types.is_boolean(field.type):
+        encodings += ["DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"]
+    return min(encodings, key=lambda each: _to_parquet(column, {field.name: each}, 3).size)
 
 
-def _estimate(streams: Streams) -> float:
-    samples = [(_sample(data), len(data)) for data in streams.values() if data]
-    return sum(len(bz2.compress(sample)) * size / len(sample) for sample, size in samples)
-
-
-def _better_compressor(data: bytes) -> int:
-    """LZMA, which is read faster, unless bzip2 is clearly smaller."""
-    sample = _sample(data)
-    is_better = len(bz2.compress(sample)) < 0.98 * len(lzma.compress(sample, preset=4))
-    return zipfile.ZIP_BZIP2 if is_better else zipfile.ZIP_LZMA
-
-
-def _sample(data: bytes) -> bytes:
-    piece = _SAMPLE_BYTES // 8
-    return b"".join(data[at : at + piece] for at in range(0, len(data), max(len(data) // 8, piece)))
-
-
-def _read_table(
-    archive: zipfile.ZipFile, table: str, rows: int, words: pa.Array
-) -> dict[str, pa.Array]:
-    streams: dict[str, Streams] = defaultdict(dict)
-    for member in archive.namelist():
-        if member.startswith(f"{table}/"):
-            _, column, stream = member.split("/")
-            streams[column][stream] = archive.read(member)
-    schema = arrow_schema(table)
-    columns: dict[str, pa.Array] = {}
-    for name, within in _with_runs(table):
-        if name in streams:
-            starts = _run_starts([columns[earlier] for earlier in within], rows)
-            columns[name] = decode(streams[name], schema.field(name).type, starts, words)
-    return columns
+def _to_parquet(rows: pa.Table, encodings: dict[str, str], level: int) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        rows,
+        sink,
+        row_group_size=rows.num_rows,
+        use_dictionary=[name for name, each in encodings.items() if each == "DICTIONARY"],
+        column_encoding={name: each for name, each in encodings.items() if each != "DICTIONARY"},
+        compression="zstd",
+        compression_level=level,
+        data_page_size=1 << 25,  # each page is compressed by itself
+        write_statistics=False,
+    )
+    return sink.getvalue()

@@ -1,6 +1,7 @@
+import io
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -12,8 +13,7 @@ from kb.inspection.check import check
 from kb.schema import metadata
 from kb.schema.vectors import decode_vectors
 from kb.starter import unpacked_starter
-from kb.starter.columns import codings, decode
-from kb.starter.packing import pack
+from kb.starter.packing import _read_table, _round_floats, _write_table, pack
 from kb.store import open_store
 
 
@@ -32,8 +32,8 @@ def cache(tmp_path, monkeypatch):
 
 
 def columns(kind, values):
-    rows = st.lists(st.tuples(st.none() | values, st.booleans()), min_size=1, max_size=12)
-    return st.tuples(st.just(kind), rows)
+    rows = st.lists(st.none() | values, min_size=1, max_size=12)
+    return rows.map(lambda rows: pa.array(rows, kind))
 
 
 @given(
@@ -44,13 +44,10 @@ def columns(kind, values):
     | columns(pa.string(), st.text("abé𝄞\n", max_size=4))
     | columns(pa.binary(), st.binary(max_size=4))
 )
-def test_every_coding_gives_its_column_back(case):
-    kind, rows = case
-    column = pa.array([value for value, _ in rows], kind)
-    starts = np.array([True, *(start for _, start in rows[1:])])
-    words = pa.array(["", "a", "ab", "é"])
-    for streams in codings(column, starts, words):
-        assert decode(streams, kind, starts, words).equals(column), streams.keys()
+def test_a_column_of_any_type_comes_back_as_it_was(column):
+    with zipfile.ZipFile(io.BytesIO(), "w") as archive:
+        _write_table(archive, "table", _round_floats(pa.table({"column": column})))
+        assert _read_table(archive, "table")["column"].combine_chunks().equals(column)
 
 
 def test_unpacking_gives_the_same_knowledge_with_rounded_floats(atlas_file, packed):
@@ -96,4 +93,16 @@ def test_it_works_without_a_cache(packed, cache):
 def test_a_damaged_package_says_what_to_do(tmp_path):
     (tmp_path / "starter.zip").write_text("version https://git-lfs")
     with pytest.raises(InputError, match="Install corefkb again"):
+        unpacked_starter(tmp_path / "starter.zip")
+
+
+@pytest.mark.parametrize("damage", ["a table is missing", "a byte is wrong"])
+def test_a_damaged_table_says_what_to_do(packed, tmp_path, damage):
+    data = bytearray(packed.read_bytes())
+    if damage == "a table is missing":
+        data = data.replace(b"facts.parquet", b"facts/term/xx")
+    else:
+        data[data.index(b"facts.parquet") + 40] ^= 1
+    (tmp_path / "starter.zip").write_bytes(data)
+    with pytest.raises(InputError, match="install corefkb again"):
         unpacked_starter(tmp_path / "starter.zip")

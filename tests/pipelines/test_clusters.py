@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 _JOB_SERVER = """
 import sys
 from apache_beam.runners.portability.local_job_service import LocalJobServicer
-from pipelines.local_workers import loopback_only
+from pipelines.execution.beam_internals import loopback_only
 with loopback_only():
     server = LocalJobServicer()
     print(server.start_grpc_server(0), flush=True)
