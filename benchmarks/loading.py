@@ -19,12 +19,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from sqlalchemy import create_engine
 
-from kb.databases.tables import unload
 from kb.manifest import Manifest
 from kb.schema import metadata
-from kb.staging import Staging
 from kb.store import open_store
 from kb.write.publish import describe, publish
+from kb.write.staging import Staging
+from kb.write.tables import unload
 from tests.fixtures.postgres import PostgresServer, find_binaries
 
 PARTS = 16

@@ -92,7 +92,7 @@ def generate(share: float) -> Iterator[pa.Table]:
 
 def measure(folder: Path) -> dict[str, float]:
     """Runs in a process of its own, so that the peak memory is the step's."""
-    from kb.staging import Staging
+    from kb.write.staging import Staging
     from pipelines.execution.progress import Progress, quiet_libraries
     from pipelines.execution.runner import Runner, RunnerOptions
     from pipelines.mining.counts import MergedCounts

@@ -12,9 +12,9 @@ from threadpoolctl import threadpool_limits
 
 from extractors.base.errors import InputError, JobError, UnavailableError
 from kb.manifest import Manifest, Source
-from kb.staging import Staging
 from kb.store import locate, redact
 from kb.write.publish import Publisher, build_lock, publish
+from kb.write.staging import Staging
 from pipelines.config.loading import configure
 from pipelines.config.model import BuildConfig
 from pipelines.execution import files

@@ -17,7 +17,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from extractors.base.terms import term_id
-from kb.staging import Staging
+from kb.write.staging import Staging
 from pipelines.mining.counts import MergedCounts
 from pipelines.mining.job import Corpus
 from pipelines.scoring import confidence

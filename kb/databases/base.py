@@ -1,10 +1,10 @@
-"""What a database must offer to hold a knowledge base."""
+"""What a database must offer for a knowledge base to be read from it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from sqlalchemy import Connection, MetaData, Table
 
@@ -13,14 +13,6 @@ from kb.databases.queries import SqlKnowledge
 from kb.manifest import Manifest
 from kb.read.knowledge import Knowledge
 from kb.schema import metadata
-
-if TYPE_CHECKING:
-    from kb.staging import Staging
-
-# Told a table's name and how many more of its rows have been loaded.
-Progress = Callable[[str, int], None]
-# Told the names of tables for which nothing more will be staged.
-Finished = Callable[[Iterable[str]], None]
 
 
 class NoBuildError(InputError):
@@ -55,10 +47,6 @@ class Store(ABC):
 
         Raises UnavailableError while the database is away, and works again once it is back.
         """
-
-    @abstractmethod
-    def lock(self) -> AbstractContextManager["Publisher"]:
-        """The sole right to change this knowledge base. It ends with the process at the latest."""
 
     @abstractmethod
     def close(self) -> None:
@@ -98,25 +86,3 @@ class Store(ABC):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.label!r})"
-
-
-class Publisher(ABC):
-    """A store while its lock is held."""
-
-    store: Store
-
-    @property
-    def current(self) -> Manifest | None:
-        return self.store.manifest()
-
-    def loading_early(self, staging: "Staging") -> AbstractContextManager[Finished]:
-        """Within this block, tables may be loaded as they are finished, ahead of `install`."""
-        return nullcontext(lambda tables: None)
-
-    @abstractmethod
-    def install(self, staging: "Staging", manifest: Manifest, progress: Progress) -> None:
-        """Load a build beside the published one, which it then replaces in one step."""
-
-    @abstractmethod
-    def exchange(self) -> None:
-        """Make the previous build the published one, and the published one the previous."""

@@ -6,7 +6,7 @@ reading that table, and so holds a shared lock on it: no swap can happen until i
 
 import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 from sqlalchemy import URL, Connection, MetaData, create_engine, func, select
@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from extractors.base.errors import CorefkbError, InputError, UnavailableError
-from kb.databases.base import NoBuildError, Publisher, Snapshot, Store
+from kb.databases.base import NoBuildError, Snapshot, Store
 from kb.manifest import Manifest, refuse_newer_format
 from kb.schema.manifest import manifest as manifest_table
 
@@ -140,11 +140,6 @@ class PostgresStore(Store):
         for secret in self._secrets:
             cause = cause.replace(secret, "***")
         return cause
-
-    def lock(self) -> AbstractContextManager[Publisher]:
-        from kb.databases.postgres_publisher import lock_schema
-
-        return lock_schema(self)
 
     def close(self) -> None:
         self._engine.dispose()

@@ -4,14 +4,14 @@ import os
 import sqlite3
 import stat
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, QueuePool, create_engine, select
 from sqlalchemy.exc import DatabaseError
 
 from extractors.base.errors import CorefkbError, InputError, UnavailableError
-from kb.databases.base import NoBuildError, Publisher, Snapshot, Store
+from kb.databases.base import NoBuildError, Snapshot, Store
 from kb.manifest import Manifest, refuse_newer_format
 from kb.schema.manifest import manifest as manifest_table
 
@@ -136,11 +136,6 @@ class SqliteStore(Store):
             f"{self.label} is damaged ({cause}). Copy it again, rebuild it, "
             "or return to the previous build with `corefkb rollback`."
         )
-
-    def lock(self) -> AbstractContextManager[Publisher]:
-        from kb.databases.sqlite_publisher import lock_file
-
-        return lock_file(self)
 
     def close(self) -> None:
         self._engine.dispose()

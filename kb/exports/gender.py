@@ -12,11 +12,11 @@ from sqlalchemy import ColumnElement, select
 from extractors.base.errors import InputError
 from extractors.english.inflection import plural_of
 from kb.databases.batching import among
-from kb.databases.tables import stream
 from kb.exports.request import ExportRequest, create
 from kb.safe_text import plain
 from kb.schema.lexical import corrections, terms
 from kb.schema.profiles import GENDERS, PER_MILLE, Role, profiles
+from kb.write.tables import stream
 
 _PHRASES = {Role.WHOLE: "{}", Role.FIRST_WORD: "{} !", Role.HEAD_WORD: "! {}"}
 _DIGITS = re.compile(r"\d+")

@@ -6,12 +6,12 @@ from sqlalchemy import FromClause, func, select
 
 from extractors.base.errors import InputError
 from kb.databases.queries.facts import same_fact
-from kb.databases.tables import stream
 from kb.exports.request import ExportRequest, create
 from kb.safe_text import plain
 from kb.schema.lexical import evidence, facts, terms, vectors
 from kb.schema.relations import IS_A, Space
 from kb.schema.vectors import decode_vectors
+from kb.write.tables import stream
 
 
 def write_hypernym_counts(request: ExportRequest, path: Path) -> dict[str, int]:

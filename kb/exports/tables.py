@@ -14,7 +14,6 @@ from sqlalchemy import ColumnElement, FromClause, Select, Table, exists, select
 
 from extractors.base.errors import InputError
 from kb.databases.queries.facts import same_fact
-from kb.databases.tables import stream, to_arrow
 from kb.exports.request import ExportRequest
 from kb.read.records import Filter
 from kb.read.wikipedia import AliasKind
@@ -26,7 +25,8 @@ from kb.schema.profiles import CLASSES, GENDERS, PER_MILLE, REASONS, Role
 from kb.schema.references import referenced_table
 from kb.schema.relations import Relation, Space
 from kb.schema.vectors import decode_vectors
-from kb.staging import arrow_schema
+from kb.write.staging import arrow_schema
+from kb.write.tables import stream, to_arrow
 
 # These are folded into the tables that point at them.
 _FOLDED = ("origins", "sentences", "profile_cues")

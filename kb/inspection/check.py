@@ -11,7 +11,6 @@ from sqlalchemy import Column, Select, exists, func, inspect, select
 
 from kb.databases.base import Snapshot
 from kb.databases.batching import among
-from kb.databases.tables import read_table, stream
 from kb.read.wordnet import Pointer
 from kb.schema import metadata
 from kb.schema.lexical import facts, terms
@@ -20,6 +19,7 @@ from kb.schema.relations import Relation
 from kb.schema.wikipedia import wiki_links, wiki_pages
 from kb.schema.wordnet import wordnet_links, wordnet_synsets
 from kb.write.digest import digest_of_tables
+from kb.write.tables import read_table, stream
 
 _LIKELY = 0.5
 _SHOWN = 3

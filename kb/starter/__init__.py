@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 from extractors.base.errors import InputError, LockedError
 from kb.databases.sqlite import SqliteStore, is_knowledge_base_file
 from kb.schema import FORMAT_VERSION
+from kb.write.lock import lock
 
 PACKED = Path(__file__).with_name("starter.zip")
 
@@ -61,11 +62,11 @@ def _is_usable(path: Path) -> bool:
 
 
 def _unpack(packed: Path, path: Path) -> None:
-    with SqliteStore(path, str(path)) as store, store.lock() as publisher:
+    with SqliteStore(path, str(path)) as store, lock(store) as publisher:
         if publisher.current:
             return
-        from kb.staging import Staging
         from kb.starter.packing import unpack
+        from kb.write.staging import Staging
 
         if sys.stderr and sys.stderr.isatty():
             print(f"Unpacking the starter knowledge base into {path.parent}", file=sys.stderr)

@@ -18,11 +18,11 @@ import pyarrow.parquet as pq
 from extractors.base.errors import InputError
 from extractors.base.terms import fold, term_id
 from kb.databases.base import Snapshot
-from kb.databases.tables import read_table
 from kb.manifest import Manifest
 from kb.schema import metadata
 from kb.schema.vectors import decode_vectors, encode_vectors
-from kb.staging import Staging, term_columns
+from kb.write.staging import Staging, term_columns
+from kb.write.tables import read_table
 
 _VECTOR_LEVELS = 31  # on each side of zero, in place of 127
 _ZSTD_LEVEL = 17

@@ -17,7 +17,7 @@ from sqlalchemy import Float, Table
 
 from extractors.base.terms import stable_hash
 from kb.schema import metadata
-from kb.staging import Staging
+from kb.write.staging import Staging
 
 Hashes = NDArray[np.uint64]
 

@@ -11,7 +11,7 @@ from kb.manifest import Manifest
 from kb.schema.relations import Relation
 
 if TYPE_CHECKING:
-    from kb.staging import Staging
+    from kb.write.staging import Staging
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,14 +11,15 @@ from importlib.metadata import version
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kb.databases.base import Progress, Publisher
 from kb.databases.targets import Target, locate
 from kb.manifest import Manifest
 from kb.schema import FORMAT_VERSION
 from kb.schema.relations import Relation
-from kb.staging import Staging
 from kb.write.digest import digest
 from kb.write.gates import Gates
+from kb.write.lock import lock
+from kb.write.publisher import Progress, Publisher
+from kb.write.staging import Staging
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def build_lock(target: Target) -> Iterator[Publisher]:
     It fails at once if another build holds it, if the target cannot be written,
     or if something other than a knowledge base is there.
     """
-    with locate(target) as store, store.lock() as publisher:
+    with locate(target) as store, lock(store) as publisher:
         yield publisher
 
 

@@ -12,15 +12,16 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from extractors.base.errors import InputError
-from kb.databases.base import Progress, Snapshot, Store
+from kb.databases.base import Snapshot, Store
 from kb.databases.batching import among
-from kb.databases.tables import stream, unload
 from kb.databases.targets import Target
 from kb.manifest import Manifest
 from kb.schema.relations import Relation
-from kb.staging import Staging
 from kb.write.digest import digest
 from kb.write.publish import build_lock
+from kb.write.publisher import Progress
+from kb.write.staging import Staging
+from kb.write.tables import stream, unload
 
 
 def rollback(target: Target) -> tuple[Manifest, Manifest | None]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from extractors.base.terms import term_id
 from kb.schema.relations import Relation
-from kb.staging import Staging
+from kb.write.staging import Staging
 from pipelines.config.settings import setting
 from pipelines.config.thresholds import Thresholds
 from pipelines.mining.counts import MergedCounts

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from kb.schema.relations import Space
 from kb.schema.vectors import encode_vectors
-from kb.staging import Staging
+from kb.write.staging import Staging
 
 # Up to this size an exact SVD takes less time than importing gensim.
 _EXACT_CELLS = 250_000

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from extractors.base.terms import fold
 from kb.schema import metadata
-from kb.staging import Staging, term_columns
+from kb.write.staging import Staging, term_columns
 from pipelines.mining.counts import usual_spellings
 from pipelines.scoring.assembly import Assembly
 

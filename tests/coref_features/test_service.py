@@ -11,8 +11,8 @@ from coref_features.lookup.cache import Cache
 from coref_features.mentions import Mention
 from coref_features.service import FeatureService
 from extractors.base.errors import InputError
-from kb.staging import Staging
 from kb.write.publish import publish
+from kb.write.staging import Staging
 from tests.fixtures.features import FACTS, stage_primer
 
 MENTIONS = ["Bach", "the composer", "he", "Mumbai", "the city", "the company", "it", "Bach"]

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kb.staging import Staging
 from kb.write.digest import digest
+from kb.write.staging import Staging
 
 
 def digest_of(table, *parts, settings=None):

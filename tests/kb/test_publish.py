@@ -126,8 +126,8 @@ def test_two_builds_cannot_overlap(stage, target):
 
 KILLED_WHILE_LOADING = """
 import os, pathlib, signal, sys
-from kb.publish import publish
-from kb.staging import Staging
+from kb.write.publish import publish
+from kb.write.staging import Staging
 
 def die(table, rows):
     if table == "evidence":

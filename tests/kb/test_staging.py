@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kb.staging import Staging
+from kb.write.staging import Staging
 
 keys = st.lists(st.tuples(st.integers(-5, 20), st.integers(1, 4)), unique=True, max_size=40)
 

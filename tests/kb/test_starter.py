@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extractors.base.errors import InputError
-from kb.databases.tables import read_table
 from kb.inspection.check import check
 from kb.schema import metadata
 from kb.schema.vectors import decode_vectors
 from kb.starter import unpacked_starter
 from kb.starter.packing import _read_table, _round_floats, _write_table, pack
 from kb.store import open_store
+from kb.write.tables import read_table
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,9 @@ import pytest
 from extractors.base.terms import fold, term_id
 from extractors.english.inflection import plural_of, possible_singulars
 from kb.read.terms import readings, suggestions
-from kb.staging import Staging
 from kb.store import open_store
 from kb.write.publish import publish
+from kb.write.staging import Staging
 
 COUNTS = {
     "turkey": 400,

@@ -19,7 +19,7 @@ from extractors.english import wordlists
 from kb.schema.profiles import CLASSES
 from kb.schema.relations import Relation, Space
 from kb.schema.vectors import decode_vectors
-from kb.staging import Staging
+from kb.write.staging import Staging
 from pipelines.scoring.assembly import Assembly
 from pipelines.scoring.matrices import count_matrix, positions
 

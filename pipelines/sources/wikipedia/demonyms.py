@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kb.staging import Staging
+from kb.write.staging import Staging
 
 _WORTH = 20  # in uses of the adjective in the place's own article
 

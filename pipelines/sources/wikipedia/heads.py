@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from extractors.base.terms import term_id
 from kb.read.wordnet import unpack_ancestors
-from kb.staging import Staging
+from kb.write.staging import Staging
 from pipelines.mining.counts import MergedCounts
 from pipelines.sources.wikipedia.graph import pair_keys, positions
 

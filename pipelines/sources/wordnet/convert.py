@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from extractors.base.terms import fold
 from kb.read.wordnet import Pointer, information_content, pack_ancestors
-from kb.staging import arrow_schema
+from kb.write.staging import arrow_schema
 from pipelines.sources.wordnet.glosses import GlossReader
 from pipelines.sources.wordnet.source import open_reader, read_file
 

@@ -76,7 +76,7 @@ def test_a_view_that_would_go_stale_stops_the_build(stage, postgres_url, sql):
 
 
 def test_a_reader_that_never_lets_go_is_reported(stage, postgres_url, monkeypatch):
-    monkeypatch.setattr("kb.databases.postgres_publisher.READERS_PATIENCE", 0.2)
+    monkeypatch.setattr("kb.write.postgres_publisher.READERS_PATIENCE", 0.2)
     first = publish(stage(), postgres_url)
     with open_store(postgres_url) as store:
         with store.snapshot(), pytest.raises(UnavailableError, match="kept its transaction open"):

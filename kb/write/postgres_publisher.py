@@ -15,13 +15,13 @@ from psycopg.sql import SQL, Identifier
 
 from extractors.base.errors import InputError, JobError, UnavailableError
 from extractors.base.terms import stable_hash
-from kb.databases.base import Progress, Publisher
 from kb.databases.postgres import MARK, NEXT, PREVIOUS, PostgresStore
 from kb.manifest import Manifest
 from kb.schema import metadata
+from kb.write.publisher import Progress, Publisher
 
 if TYPE_CHECKING:
-    from kb.staging import Staging
+    from kb.write.staging import Staging
 
 READERS_PATIENCE = 600.0  # seconds that a swap waits for readers
 _LOCK_PATIENCE = 2.0  # seconds; the server takes a moment to notice a killed builder
@@ -106,7 +106,7 @@ class PostgresPublisher(Publisher):
         self.store.manifest()  # refuses a newer format
 
     def install(self, staging: "Staging", manifest: Manifest, progress: Progress) -> None:
-        from kb.databases.postgres_loader import load_tables
+        from kb.write.postgres_loader import load_tables
 
         with self._transaction():
             self._prepare_schema()

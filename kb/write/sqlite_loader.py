@@ -13,12 +13,12 @@ import pyarrow as pa
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex, CreateTable
 
-from kb.databases.base import Progress
 from kb.databases.sqlite import APPLICATION_ID
 from kb.manifest import Manifest
 from kb.schema import metadata
 from kb.schema.manifest import manifest as manifest_table
-from kb.staging import Staging
+from kb.write.publisher import Progress
+from kb.write.staging import Staging
 
 _DIALECT = sqlite.dialect()
 _PRAGMAS = f"""

@@ -12,12 +12,12 @@ from psycopg.sql import SQL, Composable, Identifier, Literal
 from sqlalchemy import Column, Table, Text
 from sqlalchemy.dialects import postgresql
 
-from kb.databases.base import Progress
 from kb.databases.postgres import MARK, NEXT
 from kb.manifest import Manifest
 from kb.schema import metadata
 from kb.schema.manifest import manifest as manifest_table
-from kb.staging import Staging
+from kb.write.publisher import Progress
+from kb.write.staging import Staging
 
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + struct.pack(">ii", 0, 0)
 _COPY_TRAILER = struct.pack(">h", -1)

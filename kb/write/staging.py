@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from sqlalchemy import BigInteger, Boolean, Float, Integer, LargeBinary, SmallInteger, Text
 
 from kb.schema import metadata
-from kb.sorting import sorted_slices
+from kb.write.sorting import sorted_slices
 
 # Subclasses come before their bases.
 _ARROW_TYPES = (

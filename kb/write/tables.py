@@ -8,7 +8,7 @@ from sqlalchemy import Executable, select
 
 from kb.databases.base import Snapshot
 from kb.schema import metadata
-from kb.staging import Staging, arrow_schema
+from kb.write.staging import Staging, arrow_schema
 
 _ROWS_A_BATCH = 50_000
 

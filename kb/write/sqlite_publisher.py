@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from extractors.base.errors import InputError, JobError
-from kb.databases.base import Finished, NoBuildError, Progress, Publisher
+from kb.databases.base import NoBuildError
 from kb.databases.sqlite import DamagedError, SqliteStore, check_file, previous_path
 from kb.manifest import Manifest
+from kb.write.publisher import Finished, Progress, Publisher
 
 if TYPE_CHECKING:
-    from kb.databases.sqlite_loader import Loader
-    from kb.staging import Staging
+    from kb.write.sqlite_loader import Loader
+    from kb.write.staging import Staging
 
 
 class SqlitePublisher(Publisher):
@@ -57,7 +58,7 @@ class SqlitePublisher(Publisher):
 
     @contextmanager
     def loading_early(self, staging: "Staging") -> Iterator[Finished]:
-        from kb.databases.sqlite_loader import Loader
+        from kb.write.sqlite_loader import Loader
 
         try:
             with Loader(self._loading, staging) as self._early:
@@ -67,7 +68,7 @@ class SqlitePublisher(Publisher):
             self.recover()
 
     def install(self, staging: "Staging", manifest: Manifest, progress: Progress) -> None:
-        from kb.databases.sqlite_loader import Loader
+        from kb.write.sqlite_loader import Loader
 
         try:
             with self._early or Loader(self._loading, staging) as loader:
