@@ -1,4 +1,4 @@
-"""Faults and manners, against a stub."""
+"""Faults and politeness, against a stub."""
 
 import json
 import time
