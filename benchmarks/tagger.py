@@ -18,14 +18,17 @@ from extractors.analyser.model import load_model
 from extractors.analyser.tagger import tag_tokens
 from extractors.base.documents import Document
 from pipelines.readers import ReadOptions, Tally, find_inputs, read_records
-from training.corpora import Corpus, read_treebank
+from training.corpora import TaggedCorpus, read_treebank
 
 SPACY_WORDS = 20_000
 
 
-def report_accuracy(path: Path) -> None:
-    """Given the treebank's tokens and sentences. Lemmas use the predicted tags."""
-    model, gold = load_model(), Corpus.of(read_treebank(path))
+def accuracy(path: Path) -> tuple[int, float, float]:
+    """The tokens, and the shares of right tags and lemmas, given the treebank's tokens.
+
+    Lemmas are those of nouns, verbs and adjectives, and use the predicted tags.
+    """
+    model, gold = load_model(), TaggedCorpus.of(read_treebank(path))
     tag = tag_tokens(model, gold.words, gold.word, gold.sentence_start)
     content = with_tags(gold.tag, "NN", "NNS", "JJ", *(t for t in TAGS if t.startswith("VB")))
     lemmas = [
@@ -35,10 +38,7 @@ def report_accuracy(path: Path) -> None:
             gold.word[content], tag[content], gold.lemma[content], strict=True
         )
     ]
-    print(
-        f"{path.name}: {len(tag):,} tokens, tags {np.mean(tag == gold.tag):.2%}, "
-        f"lemmas of nouns, verbs and adjectives {np.mean(lemmas):.2%}"
-    )
+    return len(tag), float(np.mean(tag == gold.tag)), float(np.mean(lemmas))
 
 
 def sample(corpus: Path, words: int) -> Iterator[Document]:
@@ -66,7 +66,8 @@ def main() -> None:
     parser.add_argument("--spacy-model", help="a model's name or folder, to time beside it")
     arguments = parser.parse_args()
     for split in ("dev", "test"):
-        report_accuracy(arguments.data / f"coref/gum-{split}.conllu.gz")
+        tokens, tags, lemmas = accuracy(arguments.data / f"coref/gum-{split}.conllu.gz")
+        print(f"gum-{split}: {tokens:,} tokens, tags {tags:.2%}, lemmas {lemmas:.2%}")
 
     documents = list(sample(arguments.data / "corpus", arguments.words))
     began = time.process_time()

@@ -7,7 +7,7 @@ from types import ModuleType
 from extractors.analyser import analyse
 from extractors.analyser.analysis import Analysis
 from extractors.base.documents import Document, Link
-from extractors.miners.evidence import Evidence, Mined
+from extractors.miners.evidence import BatchCounts, Collector
 
 # Each is a module of `extractors.miners` with `extract(analysis, evidence)`. One may set `FLOORS`:
 # for a relation, the whole-corpus count below which a pair is dropped after merging.
@@ -24,8 +24,8 @@ EXTRACTORS = (
 )
 
 
-def observe(analysis: Analysis, extractors: Iterable[str] = EXTRACTORS) -> Evidence:
-    evidence = Evidence(analysis)
+def observe(analysis: Analysis, extractors: Iterable[str] = EXTRACTORS) -> Collector:
+    evidence = Collector(analysis)
     for name in extractors:
         _miner(name).extract(analysis, evidence)
     return evidence
@@ -37,7 +37,7 @@ def find_links(analysis: Analysis, extractors: Iterable[str] = EXTRACTORS) -> It
             yield from links(analysis)
 
 
-def mine(documents: Sequence[Document], extractors: Iterable[str] = EXTRACTORS) -> Mined:
+def mine(documents: Sequence[Document], extractors: Iterable[str] = EXTRACTORS) -> BatchCounts:
     return observe(analyse(documents), extractors).count()
 
 

@@ -21,7 +21,7 @@ _VERB_PREFIXES = ("re", "co", "de", "pre", "un", "out", "over")
 
 
 @dataclass(frozen=True)
-class Corpus:
+class TaggedCorpus:
     words: list[str]
     word: Indices
     tag: Indices
@@ -30,7 +30,7 @@ class Corpus:
     sentence_start: Indices
 
     @classmethod
-    def of(cls, sentences: Iterable[Sentence]) -> "Corpus":
+    def of(cls, sentences: Iterable[Sentence]) -> "TaggedCorpus":
         words: dict[str, int] = defaultdict(count().__next__)
         lemmas: dict[str, int] = defaultdict(count().__next__)
         tags = {tag: number for number, tag in enumerate(TAGS)}

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from extractors.analyser.analysis import TAGS, Indices
 from extractors.analyser.features import SLOTS
-from extractors.analyser.model import Model, Vocabulary
+from extractors.analyser.model import TaggerModel, TaggerVocabulary
 from extractors.analyser.tagger import HIDDEN_DIVISOR, HIDDEN_LIMIT, VECTOR_LIMIT
 
 WIDTH, HIDDEN = 48, 128
@@ -18,7 +18,9 @@ _EMBEDDING_RATE = 40  # times that of the other weights
 class Network:
     """spaCy and the treebank differ in their conventions, so each has its own biases."""
 
-    def __init__(self, vocabulary: Vocabulary, word_rows: Indices, random: np.random.Generator):
+    def __init__(
+        self, vocabulary: TaggerVocabulary, word_rows: Indices, random: np.random.Generator
+    ):
         self._vocabulary, self._word_rows, self._random = vocabulary, word_rows, random
         self._embeddings = self._normal(0.03, 2 + sum(map(len, vocabulary.features)), WIDTH)
         self._embeddings[0] = 0
@@ -83,13 +85,13 @@ class Network:
         self._embeddings[rows] -= gradient
         self._embeddings[0] = 0
 
-    def quantise(self) -> Model:
+    def quantise(self) -> TaggerModel:
         """The model with the treebank's conventions."""
         hidden, hidden_bias, output, output_bias = self._weights
         hidden_scale = 127 / np.abs(hidden).max()
         output_scale = 120 / np.abs(output).max()
         sum_scale = _EMBEDDING_SCALE * hidden_scale
-        model = Model(
+        model = TaggerModel(
             self._vocabulary,
             np.rint(self._embeddings * _EMBEDDING_SCALE).clip(-127, 127).astype(np.int8),
             np.rint(hidden * hidden_scale),

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from extractors.analyser.features import FEATURES, Contexts, feature_rows
-from extractors.analyser.model import SHIPPED, Model, Vocabulary
+from extractors.analyser.features import FEATURES, TokenWindows, feature_rows
+from extractors.analyser.model import SHIPPED, TaggerModel, TaggerVocabulary
 from extractors.analyser.tagger import among, tag_tokens
-from training.corpora import Corpus, read_silver, read_treebank
+from training.corpora import TaggedCorpus, read_silver, read_treebank
 from training.network import Network
 from training.vocabulary import learn_vocabulary
 
@@ -22,12 +22,16 @@ GOLD_SHARES = (0.03, 0.3)  # of a batch: for most of the training, and for its l
 LAST_PART = 0.15
 
 
-def train(corpus: Corpus, gold_tokens: int, vocabulary: Vocabulary, steps: int) -> Model:
+def train(
+    corpus: TaggedCorpus, gold_tokens: int, vocabulary: TaggerVocabulary, steps: int
+) -> TaggerModel:
     """The first `gold_tokens` of the corpus are the treebank's."""
     random = np.random.default_rng(0)
     rows = feature_rows(corpus.words, vocabulary.rows).T
     network = Network(vocabulary, np.vstack([rows, np.zeros(len(FEATURES), np.int32)]), random)
-    contexts = Contexts(corpus.word, corpus.sentence_start, among(corpus.words, vocabulary.verbs))
+    contexts = TokenWindows(
+        corpus.word, corpus.sentence_start, among(corpus.words, vocabulary.verbs)
+    )
     # A few of the sure tokens are kept, since rare words are learnt from frequent ones.
     useful = ~among(corpus.words, vocabulary.sure_tags)[corpus.word]
     tokens = np.flatnonzero(useful | (random.random(len(useful)) < 0.05))
@@ -41,7 +45,7 @@ def train(corpus: Corpus, gold_tokens: int, vocabulary: Vocabulary, steps: int) 
     return network.quantise()
 
 
-def accuracy(model: Model, corpus: Corpus) -> float:
+def accuracy(model: TaggerModel, corpus: TaggedCorpus) -> float:
     tags = tag_tokens(model, corpus.words, corpus.word, corpus.sentence_start)
     return float(np.mean(tags == corpus.tag))
 
@@ -56,12 +60,12 @@ def main() -> None:
     arguments = parser.parse_args()
     gold = list(read_treebank(arguments.treebank))
     gold_tokens = sum(map(len, gold))
-    corpus = Corpus.of(chain(gold, *map(read_silver, arguments.silver)))
+    corpus = TaggedCorpus.of(chain(gold, *map(read_silver, arguments.silver)))
     model = train(corpus, gold_tokens, learn_vocabulary(corpus, gold_tokens), arguments.steps)
     model.save(arguments.output)
     print(f"Wrote {arguments.output}: {arguments.output.stat().st_size:,} bytes")
     if arguments.dev:
-        print(f"Accuracy: {accuracy(model, Corpus.of(read_treebank(arguments.dev))):.2%}")
+        print(f"Accuracy: {accuracy(model, TaggedCorpus.of(read_treebank(arguments.dev))):.2%}")
 
 
 if __name__ == "__main__":

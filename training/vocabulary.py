@@ -7,8 +7,8 @@ import numpy as np
 from extractors.analyser.analysis import TAGS
 from extractors.analyser.features import FEATURES, feature_values
 from extractors.analyser.lemmas import INFLECTED_TAGS, lemma_by_rule
-from extractors.analyser.model import Vocabulary
-from training.corpora import Corpus
+from extractors.analyser.model import TaggerVocabulary
+from training.corpora import TaggedCorpus
 
 _GOLD_WEIGHT = 5  # a treebank token counts for this many of spaCy's
 _FLOORS = {"word": 4, "capitalised": 15, "prefix4": 40, "suffix4": 30, "suffix5": 60}
@@ -18,7 +18,7 @@ _CONTRACTED = ("be", "have", "will", "can", "would", "not")
 _SURE_COUNT, _SURE_SHARE = 20, 0.98
 
 
-def learn_vocabulary(corpus: Corpus, gold_tokens: int) -> Vocabulary:
+def learn_vocabulary(corpus: TaggedCorpus, gold_tokens: int) -> TaggerVocabulary:
     """The first `gold_tokens` of the corpus are the treebank's."""
     weight = np.where(np.arange(len(corpus.word)) < gold_tokens, _GOLD_WEIGHT, 1)
     counts = _tag_counts(corpus, weight)
@@ -31,7 +31,7 @@ def learn_vocabulary(corpus: Corpus, gold_tokens: int) -> Vocabulary:
     verbal = counts[:, [tag.startswith(("VB", "MD", "TO")) for tag in TAGS]].sum(axis=1)
     verbs = (totals >= 5) & (verbal > 0.5 * totals)
     common_nouns, rarely_capitalised = _lower_case_words(corpus)
-    return Vocabulary(
+    return TaggerVocabulary(
         features=_frequent_features(corpus.words, totals),
         sure_tags={corpus.words[n]: int(best[n]) for n in np.flatnonzero(sure)},
         verbs=frozenset(corpus.words[n] for n in np.flatnonzero(verbs)),
@@ -41,7 +41,7 @@ def learn_vocabulary(corpus: Corpus, gold_tokens: int) -> Vocabulary:
     )
 
 
-def _tag_counts(corpus: Corpus, weight: np.ndarray) -> np.ndarray:
+def _tag_counts(corpus: TaggedCorpus, weight: np.ndarray) -> np.ndarray:
     cells = corpus.word.astype(np.int64) * len(TAGS) + corpus.tag
     return np.bincount(cells, weight, len(corpus.words) * len(TAGS)).reshape(-1, len(TAGS))
 
@@ -59,7 +59,7 @@ def _frequent_features(words: list[str], totals: np.ndarray) -> list[list[str]]:
 
 
 def _irregular_lemmas(
-    corpus: Corpus, weight: np.ndarray, counts: np.ndarray
+    corpus: TaggedCorpus, weight: np.ndarray, counts: np.ndarray
 ) -> dict[str, dict[str, str]]:
     table = {}
     for tag in INFLECTED_TAGS:
@@ -98,7 +98,7 @@ def _is_believable(word: str, lemma: str, tag: str, support: int, uses: Counter[
     return uses[lemma] > by_rule or (lemma == word and not by_rule and support >= 10)
 
 
-def _lower_case_words(corpus: Corpus) -> tuple[frozenset[str], frozenset[str]]:
+def _lower_case_words(corpus: TaggedCorpus) -> tuple[frozenset[str], frozenset[str]]:
     inside = np.ones(len(corpus.word), dtype=bool)
     inside[corpus.sentence_start[:-1]] = False
     counts = _tag_counts(corpus, inside)

@@ -7,7 +7,7 @@ import numpy as np
 from extractors.analyser.analysis import Analysis
 from extractors.analyser.lemmas import lemma_of, lemmatise
 from extractors.analyser.model import load_model
-from extractors.analyser.names import find_names, settle_first_words, settle_lower_case
+from extractors.analyser.names import find_names, retag_first_words, retag_lower_case
 from extractors.analyser.phrases import find_phrases
 from extractors.analyser.stream import Stream
 from extractors.analyser.tagger import tag_tokens
@@ -26,8 +26,8 @@ def analyse(documents: Sequence[Document]) -> Analysis:
     lengths = np.diff(sentence_start)
     tag = tag_tokens(model, words, word, sentence_start)
     stream = Stream(model.vocabulary, words, word, tag, sentence_start)
-    settle_lower_case(stream)
-    settle_first_words(stream, np.repeat(tokens.sentence_document, lengths))
+    retag_lower_case(stream)
+    retag_first_words(stream, np.repeat(tokens.sentence_document, lengths))
     lemma = lemmatise(words, word, tag, model.vocabulary.lemmas, lexicon)
     return Analysis(
         documents=documents,

@@ -99,3 +99,7 @@ class Analysis:
     def has_lemma(self, *lemmas: str) -> Mask:
         """Which tokens have one of the lemmas."""
         return self.lexicon_mask(lemmas)[self.lemma]
+
+    def has_head(self, lemmas: Iterable[str]) -> Mask:
+        """Which phrases have one of the common nouns as their head."""
+        return self.lexicon_mask(lemmas)[self.phrases.head_term]

@@ -54,7 +54,7 @@ def feature_rows(words: Sequence[str], rows: Sequence[Mapping[str, int]]) -> Ind
     return found
 
 
-class Contexts:
+class TokenWindows:
     """The words in each token's slots. Beyond its sentence stands the word `len(is_verb)`."""
 
     def __init__(self, word: Indices, sentence_start: Indices, is_verb: Mask) -> None:

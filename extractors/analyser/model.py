@@ -13,7 +13,7 @@ _NETWORK = ("embeddings", "hidden", "hidden_bias", "output", "output_bias")
 
 
 @dataclass(frozen=True, eq=False)
-class Vocabulary:
+class TaggerVocabulary:
     features: list[list[str]]  # the known values of each feature, in the embeddings' order
     sure_tags: dict[str, int]  # words that all but always have one tag
     verbs: frozenset[str]  # words that are mostly verbs
@@ -29,10 +29,10 @@ class Vocabulary:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class TaggerModel:
     """Every weight is a small whole number: see `tagger`."""
 
-    vocabulary: Vocabulary
+    vocabulary: TaggerVocabulary
     embeddings: np.ndarray
     hidden: np.ndarray
     hidden_bias: np.ndarray
@@ -40,16 +40,16 @@ class Model:
     output_bias: np.ndarray
 
     def save(self, path: Path) -> None:
-        fields = {name: getattr(self.vocabulary, name) for name in Vocabulary.__annotations__}
+        fields = {name: getattr(self.vocabulary, name) for name in TaggerVocabulary.__annotations__}
         text = json.dumps(fields, default=sorted, ensure_ascii=False, separators=(",", ":"))
         arrays = {name: getattr(self, name) for name in _NETWORK}
         np.savez_compressed(path, vocabulary=np.frombuffer(text.encode(), np.uint8), **arrays)
 
 
 @cache
-def load_model(path: Path = SHIPPED) -> Model:
+def load_model(path: Path = SHIPPED) -> TaggerModel:
     with np.load(path, allow_pickle=False) as file:
         fields = json.loads(file["vocabulary"].tobytes())
         for name in ("verbs", "common_nouns", "rarely_capitalised"):
             fields[name] = frozenset(fields[name])
-        return Model(Vocabulary(**fields), *(file[name] for name in _NETWORK))
+        return TaggerModel(TaggerVocabulary(**fields), *(file[name] for name in _NETWORK))

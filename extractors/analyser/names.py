@@ -15,13 +15,13 @@ _PLURAL = re.compile("[^siu]s$")
 
 
 @dataclass(frozen=True)
-class Names:
+class NameTokens:
     inside: Mask  # two names never touch, so each run is one
     honorific: Mask  # "Mr.", right before a name
     title: Mask  # "Prime Minister", as a common noun
 
 
-def settle_first_words(stream: Stream, document: Indices) -> None:
+def retag_first_words(stream: Stream, document: Indices) -> None:
     """A sentence's first capital proves nothing: retag a lone noun there by its other uses.
 
     Its uses in the same document come first, and then what the vocabulary knows.
@@ -61,7 +61,7 @@ def settle_first_words(stream: Stream, document: Indices) -> None:
     tag[to_name] = _NNP
 
 
-def settle_lower_case(stream: Stream) -> None:
+def retag_lower_case(stream: Stream) -> None:
     """The tagger takes many an unknown word for a name, but a name has a capital somewhere."""
     proper = stream.tagged("NNP", "NNPS")
     marked = proper & stream.capitalised
@@ -75,13 +75,13 @@ def _make_common(stream: Stream, tokens: Indices) -> None:
     stream.tag[tokens] = np.where(plural, _NNS, _NN)
 
 
-def find_names(stream: Stream) -> Names:
+def find_names(stream: Stream) -> NameTokens:
     inside = _join_particles(stream, _capitalised_runs(stream))
     honorific, title = _split_titles(stream, inside)
     inside &= ~honorific & ~title
     inside |= _linking_words(stream, inside)
     inside |= _numbers(stream, inside)
-    return Names(inside, honorific & ~title, title)
+    return NameTokens(inside, honorific & ~title, title)
 
 
 def _capitalised_runs(stream: Stream) -> Mask:

@@ -6,9 +6,10 @@ from enum import IntEnum
 import numpy as np
 
 from extractors.analyser.analysis import Determiner, Indices, Mask, Phrases
-from extractors.analyser.names import Names
+from extractors.analyser.names import NameTokens
 from extractors.analyser.stream import Is, Stream
 from extractors.base.terms import Lexicon
+from extractors.english.function_words import DETERMINERS
 
 LONGEST_COMPOUND = 4  # nouns; a longer one keeps its end
 
@@ -34,21 +35,10 @@ _FOLLOWERS = {
     _Role.NAME: [_Role.NAME, _Role.NOUN],  # the Apollo program
 }
 _GOES_ON = np.array([b in _FOLLOWERS.get(a, ()) for a in _Role for b in _Role])
-_DETERMINERS = {
-    word: kind
-    for kind, words in {
-        Determiner.DEFINITE: "the",
-        Determiner.INDEFINITE: "a an",
-        Determiner.DEMONSTRATIVE: "this that these those",
-        Determiner.POSSESSIVE: "my your his her its our their whose",
-        Determiner.QUANTIFIER: "some any every each all both either another many several few most",
-        Determiner.NEGATIVE: "no neither",
-    }.items()
-    for word in words.split()
-}
+_DETERMINERS = {word: Determiner[kind] for kind, words in DETERMINERS.items() for word in words}
 
 
-def find_phrases(stream: Stream, names: Names, lemma: Indices, lexicon: Lexicon) -> Phrases:
+def find_phrases(stream: Stream, names: NameTokens, lemma: Indices, lexicon: Lexicon) -> Phrases:
     role = _roles(stream, names)
     goes_on = np.zeros(len(role), dtype=bool)
     goes_on[:-1] = _GOES_ON.take(role[:-1] * len(_Role) + role[1:])
@@ -77,7 +67,7 @@ def _run_starts(continues: Mask, tokens: Indices) -> Indices:
     return np.maximum.accumulate(places * ~continues)[tokens].astype(np.int64)
 
 
-def _roles(stream: Stream, names: Names) -> Indices:
+def _roles(stream: Stream, names: NameTokens) -> Indices:
     noun = stream.tagged("NN", "NNS") & ~stream.where(Is.NOT_A_NOUN) | names.title
     noun &= ~(stream.where(Is.EXAMPLE) & stream.after(stream.where(Is.FOR)))
     determiner, number = stream.tagged("DT", "PRP$", "WP$"), stream.tagged("CD")

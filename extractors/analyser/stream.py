@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 
 from extractors.analyser.analysis import Indices, Mask, with_tags
-from extractors.analyser.model import Vocabulary
-from extractors.english import wordlists
+from extractors.analyser.model import TaggerVocabulary
+from extractors.english import function_words, wordlists
 
 
 class Is(IntEnum):
@@ -34,7 +34,7 @@ class Is(IntEnum):
 
 
 @cache
-def _properties(vocabulary: Vocabulary) -> dict[str, int]:
+def _properties(vocabulary: TaggerVocabulary) -> dict[str, int]:
     members = {
         Is.COMMON_NOUN: vocabulary.common_nouns,
         Is.RARELY_CAPITALISED: vocabulary.rarely_capitalised,
@@ -49,8 +49,8 @@ def _properties(vocabulary: Vocabulary) -> dict[str, int]:
         Is.THE: wordlists.words("the"),
         Is.FOR: wordlists.words("for"),
         Is.EXAMPLE: wordlists.words("example instance"),
-        Is.NAME_POSSESSOR: wordlists.words("people women men children king queen"),
-        Is.CLAUSE_OPENER: wordlists.words("that because while if although though whereas whether"),
+        Is.NAME_POSSESSOR: wordlists.NAME_POSSESSORS,
+        Is.CLAUSE_OPENER: function_words.CLAUSE_OPENERS,
         Is.NOT_A_NOUN: wordlists.words("* # | = + _ / \\ < > ~ • · – — ' \" ( ) [ ] { } ; : ,"),
     }
     bits: dict[str, int] = defaultdict(int)
@@ -63,7 +63,7 @@ def _properties(vocabulary: Vocabulary) -> dict[str, int]:
 class Stream:
     def __init__(
         self,
-        vocabulary: Vocabulary,
+        vocabulary: TaggerVocabulary,
         words: Sequence[str],
         word: Indices,
         tag: Indices,

@@ -9,8 +9,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 import numpy as np
 
 from extractors.analyser.analysis import TAGS, Indices, Mask, tag_mask, with_tags
-from extractors.analyser.features import Contexts, feature_rows
-from extractors.analyser.model import Model
+from extractors.analyser.features import TokenWindows, feature_rows
+from extractors.analyser.model import TaggerModel
+from extractors.english.function_words import BEFORE_LISTED_NOUNS
 from extractors.english.plurals import known_singular
 
 VECTOR_LIMIT = 255
@@ -19,7 +20,6 @@ HIDDEN_DIVISOR = 64
 _BLOCK = 512  # tokens whose inputs fit the processor's cache
 _UNSURE = -1
 _FINITE = ("VBD", "VBP", "VBZ")
-_LIST_OPENERS = frozenset({"like", "including", "especially", "particularly", "notably"})
 _VERB_MARGIN = 75_000  # on the scale of the output layer; chosen on development data
 
 
@@ -28,14 +28,14 @@ def among(words: Sequence[str], wanted: Collection[str]) -> Mask:
 
 
 def tag_tokens(
-    model: Model, words: Sequence[str], word: Indices, sentence_start: Indices
+    model: TaggerModel, words: Sequence[str], word: Indices, sentence_start: Indices
 ) -> Indices:
     """Positions in `TAGS`. Over half of all tokens have a sure tag, and skip the network."""
     sure = model.vocabulary.sure_tags
     tag = np.array([sure.get(text, _UNSURE) for text in words], np.int8)[word]
     unsure = np.flatnonzero(tag == _UNSURE)
     vectors = _word_vectors(model, words)
-    contexts = Contexts(word, sentence_start, among(words, model.vocabulary.verbs))
+    contexts = TokenWindows(word, sentence_start, among(words, model.vocabulary.verbs))
 
     def scores(tokens: Indices) -> Iterator[np.ndarray]:
         for start in range(0, len(tokens), _BLOCK):
@@ -43,15 +43,15 @@ def tag_tokens(
 
     if len(unsure):
         tag[unsure] = np.concatenate([block.argmax(axis=1) for block in scores(unsure)])
-        _supply_verbs(tag, unsure, sentence_start, scores)
-        _mend_lists(tag, unsure, sentence_start, among(words, _LIST_OPENERS)[word])
-        _mend_plurals(tag, unsure, word, words, model.vocabulary.common_nouns)
+        _retag_missing_verbs(tag, unsure, sentence_start, scores)
+        _retag_listed_nouns(tag, unsure, sentence_start, among(words, BEFORE_LISTED_NOUNS)[word])
+        _retag_plurals(tag, unsure, word, words, model.vocabulary.common_nouns)
     if '"' in words:
         _pair_quotes(tag, np.flatnonzero(word == words.index('"')), sentence_start)
     return tag
 
 
-def _scores(model: Model, slots: np.ndarray) -> np.ndarray:
+def _scores(model: TaggerModel, slots: np.ndarray) -> np.ndarray:
     hidden = slots.reshape(len(slots), -1).astype(np.float32) @ model.hidden
     hidden += model.hidden_bias
     hidden *= 1 / HIDDEN_DIVISOR
@@ -59,7 +59,7 @@ def _scores(model: Model, slots: np.ndarray) -> np.ndarray:
     return hidden @ model.output + model.output_bias
 
 
-def _supply_verbs(
+def _retag_missing_verbs(
     tag: Indices,
     unsure: Indices,
     sentence_start: Indices,
@@ -89,7 +89,9 @@ def _supply_verbs(
     tag[tokens[best]] = finite[table[best][:, finite].argmax(axis=1)]
 
 
-def _mend_lists(tag: Indices, unsure: Indices, sentence_start: Indices, opener: Mask) -> None:
+def _retag_listed_nouns(
+    tag: Indices, unsure: Indices, sentence_start: Indices, opener: Mask
+) -> None:
     """Nouns in lists that pass for verbs: "especially crows and parrots", "and pest control"."""
     at = unsure[with_tags(tag[unsure], "VBZ", "VB")]
     sentence = np.searchsorted(sentence_start, at, side="right") - 1
@@ -104,7 +106,7 @@ def _mend_lists(tag: Indices, unsure: Indices, sentence_start: Indices, opener: 
     tag[at[plural]], tag[at[single]] = TAGS.index("NNS"), TAGS.index("NN")
 
 
-def _mend_plurals(
+def _retag_plurals(
     tag: Indices, unsure: Indices, word: Indices, words: Sequence[str], nouns: Collection[str]
 ) -> None:
     """A known noun with an -s is no singular, though hashed features may make it seem one."""
@@ -120,7 +122,7 @@ def _mend_plurals(
     tag[singulars[np.array(is_plural, bool)[which]]] = TAGS.index("NNS")
 
 
-def _word_vectors(model: Model, words: Sequence[str]) -> np.ndarray:
+def _word_vectors(model: TaggerModel, words: Sequence[str]) -> np.ndarray:
     vectors = np.zeros((len(words) + 1, model.embeddings.shape[1]), np.int16)
     for rows in feature_rows(words, model.vocabulary.rows):
         vectors[:-1] += model.embeddings.take(rows, axis=0)

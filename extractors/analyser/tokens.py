@@ -15,7 +15,7 @@ from itertools import chain, count
 import numpy as np
 
 from extractors.analyser.analysis import Indices, Mask
-from extractors.english.wordlists import (
+from extractors.english.abbreviations import (
     ABBREVIATIONS,
     LEADING_ABBREVIATIONS,
     NUMBER_ABBREVIATIONS,

@@ -1,29 +1,9 @@
-"""The closed classes of English words that the analyser's rules need."""
+"""How a list is written, and the words in and around names: titles, designators and dates."""
 
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
-
-# Abbreviations, without their period. A leading one never ends a sentence.
-LEADING_ABBREVIATIONS = words(
-    """Mr Mrs Ms Mx Messrs Mme Mlle Dr Prof Rev Fr Hon Gov Sen Rep Pres Gen Col Maj Capt Lt Sgt Cpl
-    Adm Cmdr Brig Mt Ft vs v cf e.g i.e viz approx ca c b d r fl lit"""
-)
-NUMBER_ABBREVIATIONS = words("No Nos Op op Vol vol Fig fig pp p Ch ch est")
-ABBREVIATIONS = (
-    LEADING_ABBREVIATIONS
-    | NUMBER_ABBREVIATIONS
-    | words(
-        """St Ste Jr Sr Inc Ltd Co Corp Bros Dept Univ Ave Blvd Rd Ph.D etc al sp spp var ed eds
-        Jan Feb Aug Sep Sept Oct Nov Dec"""
-    )
-)
-SENTENCE_OPENERS = words(
-    """The A An This That These Those He She It They We I You His Her Its Their Our There In On At
-    As By For From With After Before During Since When While Although Though If But And However Some
-    Many Most Other Both Each All Also Today Later Then Because Despite According"""
-)
 
 MONTHS = words(
     """january february march april may june july august september october november december"""
@@ -35,6 +15,7 @@ PARTICLES = words(
     """van von de der den del della des di da do dos du la le ten ter zu af bin ibn ben al el y upon
     &"""
 )
+NAME_POSSESSORS = words("people women men children king queen")  # People's Republic
 NAME_SUFFIXES = words("jr. jr sr. sr i ii iii iv v vi vii viii ix x")
 
 # An honorific says nothing of what its bearer is. A title does, so it is a phrase of its own.

@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence, Set
 
-from extractors.english.wordlists import words
+from extractors.english.function_words import LEFT_OUT_OF_ACRONYMS
 
 _BRACKETED = re.compile(
     r"""\((?:abbreviated (?:as |to )?|or |the )?"?((?:[A-Z][a-z]?[.&]?){2,8})s?"?[);,]"""
 )
 _WORD = re.compile(r"[^\s-]+")
-_UNCOUNTED = words("of and for the in on to at a an & de du des la et")
 _PUNCTUATION = frozenset('.,;:()"')
 _CHARACTERS_A_LETTER = 22
 
 
 def initials(name: str) -> str:
     """Gives "FBI" for "Federal Bureau of Investigation"."""
-    return "".join(word[0] for word in _WORD.findall(name) if word not in _UNCOUNTED).upper()
+    return "".join(
+        word[0] for word in _WORD.findall(name) if word not in LEFT_OUT_OF_ACRONYMS
+    ).upper()
 
 
 def defined_acronyms(text: str) -> Iterator[tuple[str, str]]:
@@ -28,7 +29,7 @@ def defined_acronyms(text: str) -> Iterator[tuple[str, str]]:
         candidates = list(_WORD.finditer(before))
         if start:  # the window may begin inside a word
             del candidates[:1]
-        for skipped in (_UNCOUNTED, _UNCOUNTED - {"of"}):  # DOD counts its "of"
+        for skipped in (LEFT_OUT_OF_ACRONYMS, LEFT_OUT_OF_ACRONYMS - {"of"}):  # DOD counts its "of"
             first = _first_word([word[0] for word in candidates], letters, skipped)
             if first is not None:
                 yield match[1], before[candidates[first].start() :]
@@ -49,7 +50,7 @@ def _first_word(candidates: Sequence[str], letters: Sequence[str], skipped: Set[
         elif word[0].lower() == letters[left - 1]:
             left -= 1
             if not left:
-                return None if word in _UNCOUNTED else place
+                return None if word in LEFT_OUT_OF_ACRONYMS else place
         else:
             return None
     return None

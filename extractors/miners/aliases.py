@@ -8,24 +8,20 @@ import numpy as np
 
 from extractors.analyser.analysis import Analysis, Determiner
 from extractors.base.documents import Document, Link
+from extractors.english import articles
 from extractors.english.wordlists import (
     DESIGNATORS,
     GROUP_DESIGNATORS,
     MONTHS,
     NAME_SUFFIXES,
     TITLES,
-    words,
 )
 from extractors.miners.acronyms import defined_acronyms, initials
-from extractors.miners.evidence import Evidence
+from extractors.miners.evidence import Collector
 
 _LONGEST_LEAD = 500
 _MOST_USES = 30  # one long article must not outweigh the rest of the evidence
 _QUALIFIER = re.compile(r" \([^()]*\)$")
-_DISAMBIGUATION = re.compile(
-    r"\b(?:may|can|might|could) (?:also )?(?:refer to|mean|stand for|be:)|\brefers? to:"
-    r"|\bis an? (?:name,|(?:[\w-]+ ){0,3}(?:surname|(?:family|given|first|last) name)\b)"
-)
 _COPULA = re.compile(r" (?:is|was|are|were|refers) ")
 _CAPITALISED = r"[A-ZÀ-Þ][\w'.&-]{0,30}"
 _NAME = rf"{_CAPITALISED}(?: (?:(?:of|and|for|the|de|van|von) ){{0,2}}{_CAPITALISED}){{0,7}}"
@@ -37,19 +33,13 @@ _OTHER_NAME = re.compile(
     r"""(?="?(?: ?[(),;]| or | and |$))"""
 )
 _ACRONYM = re.compile(r"(?<![\w.-])(?:[A-Z]\.?){2,6}(?![\w-])")
-_PLACE = re.compile(r"\b(?:state|kingdom|continent|city|island|region|province|empire|territory)\b")
-_COUNTRY = re.compile(r"\b(?:country|nation|sovereign state|republic|monarchy)\b")
 _LIFE_DATES = re.compile(r"\bborn\b|\([^)]{0,200}\d")
 _DEMONYM = re.compile(r"[A-Z][a-z]+(?:an|sh|ese|i|ch|ic|ss|ek|ine|ite|iot)")
-_NO_DEMONYMS = words("Christian Catholic Jewish Islamic Atlantic Pacific Arctic Sunni Arabic")
 _LEAST_IRREGULAR_USES = 8
-_NOT_A_PERSON = words("The A An and & in on to for with Church")
-_FORMS_OF_ADDRESS = words("Pope Doctor Saint Lord Lady Captain Prince Princess Queen Man Woman")
 _PERSONAL = ("he", "his", "him", "she", "her")
-_HOW_KNOWN = ("also", "better", "commonly", "formerly", "now", "then", "popularly", "otherwise")
 
 
-def extract(analysis: Analysis, evidence: Evidence) -> None:
+def extract(analysis: Analysis, evidence: Collector) -> None:
     """Aliases join titles and not terms, so they are all given by `links`."""
 
 
@@ -77,7 +67,7 @@ def _glossed_names(analysis: Analysis) -> Iterator[Link]:
             continue
         start, end = phrases.start[first], phrases.head[second]
         gap = [analysis.words[word] for word in analysis.word[phrases.head[first] + 1 : cue]]
-        if len(gap) != 2 or gap[0] not in (",", "(") or gap[1] not in _HOW_KNOWN:
+        if len(gap) != 2 or gap[0] not in (",", "(") or gap[1] not in articles.HOW_KNOWN:
             continue
         # In "the Duke of York, also known as ...", York is not what is renamed.
         neighbours = [max(start - 1, 0), min(end + 1, len(analysis.word) - 1)]
@@ -127,8 +117,8 @@ class _Articles:
                 yield from _lead_names(subject, name, title)
                 for acronym, uses in _own_acronyms(document.text, name).items():
                     yield from [Link("acronym", acronym, title)] * min(uses, _MOST_USES)
-                is_country = _COUNTRY.search(predicate[:60]) is not None
-                is_place = is_country or _PLACE.search(predicate[:60])
+                is_country = articles.COUNTRY.search(predicate[:60]) is not None
+                is_place = is_country or articles.PLACE.search(predicate[:60])
                 if is_place and "," not in title and " of " not in title:
                     for demonym, uses in self._demonyms(number, name, is_country):
                         yield from [Link("demonym", demonym, title)] * uses
@@ -138,7 +128,8 @@ class _Articles:
         parts = name.split()
         if len(parts) > 2 and parts[0].lower() in TITLES:
             del parts[0]
-        if not 2 <= len(parts) <= 5 or not parts[-1][0].isupper() or _NOT_A_PERSON & set(parts):
+        is_name = 2 <= len(parts) <= 5 and parts[-1][0].isupper()
+        if not is_name or articles.NOT_A_PERSON & set(parts):
             return
         last = parts[-1].lower()
         if last in GROUP_DESIGNATORS and len(parts) == 2:
@@ -152,7 +143,8 @@ class _Articles:
             surname = parts[-2] if last in NAME_SUFFIXES else parts[-1]
             candidates = [(surname, 1), (parts[0], 3 + self._uses(document, surname))]
         for word, least in candidates:
-            if (uses := self._uses(document, word)) >= least and word not in _FORMS_OF_ADDRESS:
+            uses = self._uses(document, word)
+            if uses >= least and word not in articles.FORMS_OF_ADDRESS:
                 yield word, uses
 
     def _is_biography(self, document: int, surname: str) -> bool:
@@ -175,7 +167,8 @@ class _Articles:
         adjectives = [
             (word, uses)
             for number, uses in used.most_common()
-            if _DEMONYM.fullmatch(word := self._analysis.words[number]) and word not in _NO_DEMONYMS
+            if _DEMONYM.fullmatch(word := self._analysis.words[number])
+            and word not in articles.NO_DEMONYMS
         ]
         modifiers, space, last = name.rpartition(" ")
         stem = last[: max(len(last) - 3, 3)]
@@ -191,10 +184,10 @@ class _Articles:
 
 def _is_about_a_name(document: Document, lead: str) -> bool:
     """A disambiguation page. In plain text its lists are gone, and their colons remain."""
-    if document.title.endswith("(disambiguation)") or _DISAMBIGUATION.search(lead):
+    if document.title.endswith("(disambiguation)") or articles.DISAMBIGUATION.search(lead):
         return True
-    is_stump = len(document.text) < _LONGEST_LEAD and " " not in document.title
-    return is_stump and document.text.partition("\n")[0].endswith(":")
+    is_stub = len(document.text) < _LONGEST_LEAD and " " not in document.title
+    return is_stub and document.text.partition("\n")[0].endswith(":")
 
 
 def _lead_names(subject: str, name: str, title: str) -> Iterator[Link]:

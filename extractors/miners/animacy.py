@@ -6,27 +6,16 @@
 import numpy as np
 
 from extractors.analyser.analysis import Analysis, Determiner
-from extractors.miners.evidence import Evidence
+from extractors.english.profile_cues import LOCATING_PREPOSITIONS, RELATIVE_CUES, VERB_CUES
+from extractors.miners.evidence import Collector
 from extractors.miners.neighbourhood import Neighbourhood, add_for_phrases
 
 RELATION = "animacy"
 
-_RELATIVES = {
-    "who:animate": ("who", "whom"),
-    "which:inanimate": ("which",),
-    "where:place": ("where",),
-    "when:time": ("when",),
-}
-_VERBS = {
-    "speaks:animate": ("say", "write", "believe", "think", "tell", "ask", "marry", "want", "know"),
-    "lives:animate": ("die", "eat", "live", "feed", "hunt", "sleep"),
-    "happens:event": ("occur", "happen", "last", "begin", "end"),
-}
-_LOCATING = ("in", "near", "throughout")
 _FREQUENT = 16  # one match in this many of the commonest patterns may serve as an example
 
 
-def extract(analysis: Analysis, evidence: Evidence) -> None:
+def extract(analysis: Analysis, evidence: Collector) -> None:
     around, phrases = Neighbourhood(analysis), analysis.phrases
     before, following = around.previous(phrases.start), around.next(phrases.head)
 
@@ -40,22 +29,22 @@ def extract(analysis: Analysis, evidence: Evidence) -> None:
         around.previous(before), "NN", "NNS", "NNP", "NNPS", "VBN", "VBG"
     )
     relative = around.past(following, ",")
-    codes = {word: n for n, words in enumerate(_RELATIVES.values(), 1) for word in words}
+    codes = {word: n for n, words in enumerate(RELATIVE_CUES.values(), 1) for word in words}
     seen = around.coded(relative, codes)
-    for number, pattern in enumerate(_RELATIVES, 1):
+    for number, pattern in enumerate(RELATIVE_CUES, 1):
         add(pattern, (seen == number) & (~attached | (pattern == "where:place")))
 
     verb = around.past(following, "RB")
     active = around.tagged(verb, "VBD", "VBZ", "VBP") & ~around.tagged(before, "IN", "TO")
-    codes = {word: n for n, words in enumerate(_VERBS.values(), 1) for word in words}
+    codes = {word: n for n, words in enumerate(VERB_CUES.values(), 1) for word in words}
     seen = around.coded(verb, codes) * active
-    for number, pattern in enumerate(_VERBS, 1):
+    for number, pattern in enumerate(VERB_CUES, 1):
         add(pattern, seen == number)
 
     whole = ~around.tagged(following, "POS")
     add("during:event", around.has_lemma(before, ["during"]) & whole, 4)
     name = phrases.is_name & whole
-    add("in:place", name & around.has_lemma(before, _LOCATING), _FREQUENT)
+    add("in:place", name & around.has_lemma(before, LOCATING_PREPOSITIONS), _FREQUENT)
     add("the:inanimate", name & _has_bare_article(analysis), _FREQUENT)
 
 

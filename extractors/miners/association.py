@@ -3,7 +3,7 @@
 import numpy as np
 
 from extractors.analyser.analysis import Analysis, Determiner
-from extractors.miners.evidence import Evidence
+from extractors.miners.evidence import Collector
 from extractors.patterns.units import Unit, units_of
 
 FLOORS = {"associated": 2, "follows": 2}
@@ -11,7 +11,7 @@ _WINDOW = 3  # noun phrases
 _ANCHORS = 4  # noun phrases at the end of the sentence before
 
 
-def extract(analysis: Analysis, evidence: Evidence) -> None:
+def extract(analysis: Analysis, evidence: Collector) -> None:
     phrases = analysis.phrases
     if not len(phrases):
         return

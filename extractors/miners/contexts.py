@@ -8,17 +8,17 @@ the thesaurus (Lin 1998) too, beside `context`, whose pattern says how two words
 import numpy as np
 
 from extractors.analyser.analysis import Analysis, Indices
-from extractors.miners.evidence import Evidence
+from extractors.english.function_words import PREPOSITIONS
+from extractors.miners.evidence import Collector
 from extractors.patterns.matching import spread
 from extractors.patterns.units import Unit, Units, units_of
 
-PREPOSITIONS = ("of", "in", "to", "for", "with", "on", "by", "from", "at", "as", "into")
 # These relations match most sentences, so few of those are kept as examples.
 _EXAMPLE_ONE_IN = 64
 _VERBS = (Unit.FINITE_VERB, Unit.PARTICIPLE, Unit.VERB)
 
 
-def extract(analysis: Analysis, evidence: Evidence) -> None:
+def extract(analysis: Analysis, evidence: Collector) -> None:
     if not len(analysis.phrases):
         return
     units, phrases = units_of(analysis), analysis.phrases
@@ -107,7 +107,7 @@ def _coordinated(units: Units, kind: Unit) -> tuple[Indices, Indices]:
     return (at - gap)[listed], at[listed]
 
 
-def _add_contrasts(analysis: Analysis, evidence: Evidence) -> None:
+def _add_contrasts(analysis: Analysis, evidence: Collector) -> None:
     """ "hot or cold", and "French and British ships", where no ship is both."""
     adjective = analysis.has_tag("JJ") & ~analysis.has_lemma("other", "more", "such")
     at = np.flatnonzero(adjective[:-3] & adjective[2:-1])

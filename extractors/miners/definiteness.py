@@ -7,7 +7,7 @@ import numpy as np
 
 from extractors.analyser.analysis import Analysis, Determiner, Indices
 from extractors.english.it_contexts import WORDS_AFTER, it_context
-from extractors.miners.evidence import Evidence
+from extractors.miners.evidence import Collector
 from extractors.miners.neighbourhood import FINITE_VERBS, Neighbourhood
 
 RELATION = "definiteness"
@@ -26,12 +26,12 @@ _DETERMINERS = {
 }
 
 
-def extract(analysis: Analysis, evidence: Evidence) -> None:
+def extract(analysis: Analysis, evidence: Collector) -> None:
     _count_articles(analysis, evidence)
     _count_subjects(analysis, evidence)
 
 
-def _count_articles(analysis: Analysis, evidence: Evidence) -> None:
+def _count_articles(analysis: Analysis, evidence: Collector) -> None:
     """Patterns such as `plural first definite`, for heads and for compounds."""
     phrases = analysis.phrases
     nouns = np.flatnonzero(~phrases.is_name)
@@ -59,7 +59,7 @@ def _count_articles(analysis: Analysis, evidence: Evidence) -> None:
                 evidence.add(RELATION, pattern, terms[chosen & (determiner == kind)])
 
 
-def _count_subjects(analysis: Analysis, evidence: Evidence) -> None:
+def _count_subjects(analysis: Analysis, evidence: Collector) -> None:
     around = Neighbourhood(analysis)
     pronouns = np.flatnonzero(analysis.has_tag("PRP"))
     is_it = around.has_lemma(pronouns, ["it"])

@@ -12,7 +12,7 @@ from extractors.base.terms import stable_hash, term_id
 
 NO_TERM = 0  # the `other` of an observation about one term
 NO_SENTENCE = np.iinfo(np.int64).max  # above every id, so that `min` passes over it
-_COMFORTABLE_LENGTHS = (160, 260, 400)
+_LENGTH_CLASSES = (160, 260, 400)
 _LONGEST_EXAMPLE = 600
 
 
@@ -29,7 +29,7 @@ class Observations:
 
 
 @dataclass(frozen=True)
-class Mined:
+class BatchCounts:
     """A batch's counts, with terms and sentences under their stable ids."""
 
     counts: dict[tuple[str, str], pa.Table]  # (relation, pattern): term, other, count, sentence
@@ -38,7 +38,7 @@ class Mined:
     words: int
 
 
-class Evidence:
+class Collector:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._observations: list[Observations] = []
@@ -65,7 +65,7 @@ class Evidence:
                 Observations(relation, pattern, terms, others, sentences, example_one_in)
             )
 
-    def count(self) -> Mined:
+    def count(self) -> BatchCounts:
         lexicon = self._analysis.lexicon
         ids = np.fromiter(map(term_id, lexicon.spellings, lexicon.is_name), np.int64, len(lexicon))
         used = np.zeros(len(lexicon), dtype=bool)
@@ -77,7 +77,7 @@ class Evidence:
             grouped.setdefault((seen.relation, seen.pattern), []).append(self._rows(seen, ids))
         counts = {label: _combine(pa.concat_tables(rows)) for label, rows in grouped.items()}
         words = sum(len(document.text.split()) for document in self._analysis.documents)
-        return Mined(counts, self._terms(ids, used), self._examples(counts), words)
+        return BatchCounts(counts, self._terms(ids, used), self._examples(counts), words)
 
     def _rows(self, seen: Observations, ids: Indices) -> pa.Table:
         size = len(seen.terms)
@@ -97,7 +97,7 @@ class Evidence:
         analysis = self._analysis
         hashes = np.fromiter(map(stable_hash, analysis.sentences), np.int64)
         lengths = np.fromiter(map(len, analysis.sentences), np.int64, len(hashes))
-        ids = np.searchsorted(_COMFORTABLE_LENGTHS, lengths) << 61 | hashes >> 2
+        ids = np.searchsorted(_LENGTH_CLASSES, lengths) << 61 | hashes >> 2
         return np.where(lengths <= _LONGEST_EXAMPLE, ids, NO_SENTENCE)
 
     def _terms(self, ids: Indices, used: np.ndarray) -> pa.Table:
@@ -138,3 +138,6 @@ def _combine(rows: pa.Table) -> pa.Table:
     grouped = rows.group_by(["term", "other"], use_threads=False)
     combined = grouped.aggregate([([], "count_all"), ("sentence", "min")])
     return combined.rename_columns(["term", "other", "count", "sentence"])
+
+
+Evidence, Mined = Collector, BatchCounts  # their earlier names

@@ -10,45 +10,44 @@ from enum import IntEnum
 import numpy as np
 
 from extractors.analyser.analysis import Analysis, Determiner, Indices, Mask
-from extractors.english.wordlists import FEMININE_WORDS, MASCULINE_WORDS, words
-from extractors.miners.evidence import Evidence
+from extractors.english.function_words import SUBORDINATORS
+from extractors.english.profile_cues import (
+    FEMININE_KIN,
+    MASCULINE_KIN,
+    REPORTING_VERBS,
+    THIRD_PERSON,
+)
+from extractors.english.wordlists import FEMININE_WORDS, MASCULINE_WORDS
+from extractors.miners.evidence import Collector
 from extractors.miners.neighbourhood import FINITE_VERBS, VERBS, Neighbourhood, add_for_phrases
 from extractors.miners.titles import topic_of
 
 RELATION = "gender"
 
 
-class Gender(IntEnum):
+class PronounClass(IntEnum):
     MASCULINE = 1
     FEMININE = 2
     NEUTER = 3
     PLURAL = 4
 
 
-def _pronouns(text: str) -> dict[str, int]:
-    return dict(zip(text.split(), Gender, strict=True))
-
-
-_REFLEXIVE = _pronouns("himself herself itself themselves")
-_POSSESSIVE = _pronouns("his her its their")
-_NOMINATIVE = _pronouns("he she it they")
+_REFLEXIVE, _POSSESSIVE, _NOMINATIVE = (
+    dict(zip(row, PronounClass, strict=True)) for row in THIRD_PERSON
+)
 _PRONOUNS = _POSSESSIVE | _NOMINATIVE
 _GENDERED = dict.fromkeys(MASCULINE_WORDS, 1) | dict.fromkeys(FEMININE_WORDS, 2)
-_CHILDREN = {"son": 1, "husband": 1, "brother": 1, "daughter": 2, "wife": 2, "sister": 2, "née": 2}
-_REPORTING_VERBS = words(
-    """say state announce claim admit confirm reveal explain declare insist deny write recall feel
-    think believe know realize realise decide hope wish promise agree fear"""
-)
+_KIN = dict.fromkeys(MASCULINE_KIN, 1) | dict.fromkeys(FEMININE_KIN, 2)
 _NEARBY = 20  # tokens
 
-# A pattern's name, and for each phrase the `Gender` that it saw, or 0.
-Sighting = tuple[str, Indices]
+# A pattern's name, and for each phrase the `PronounClass` that it saw, or 0.
+SeenPronouns = tuple[str, Indices]
 
 
-def extract(analysis: Analysis, evidence: Evidence) -> None:
+def extract(analysis: Analysis, evidence: Collector) -> None:
     around, phrases = Neighbourhood(analysis), analysis.phrases
     # That "dogs" takes "they" says nothing of "dog".
-    telling = phrases.is_name | ~phrases.plural | _is_uninflected(analysis)
+    informative = phrases.is_name | ~phrases.plural | _is_uninflected(analysis)
     subject = _is_subject(around)
     for pattern, genders in (
         *_bound_pronouns(around, subject),
@@ -56,8 +55,8 @@ def extract(analysis: Analysis, evidence: Evidence) -> None:
         *_gendered_words(around),
         _nearby_pronoun(around),
     ):
-        for gender in Gender:
-            chosen = np.flatnonzero(telling & (genders == gender))
+        for gender in PronounClass:
+            chosen = np.flatnonzero(informative & (genders == gender))
             label = f"{pattern}:{gender.name.lower()}"
             add_for_phrases(analysis, evidence, RELATION, label, chosen)
     _own_articles(around, evidence)
@@ -84,12 +83,12 @@ def _is_subject(around: Neighbourhood) -> Mask:
     """Not so "Lyon" in "the mayor of Lyon lost his seat", nor "Bob" in "Ann and Bob"."""
     before = around.previous(around.analysis.phrases.start)
     governed = around.tagged(before, "IN", "TO", *VERBS)
-    governed &= ~around.has_lemma(before, ("that", "because", "although", "while", "if", "though"))
+    governed &= ~around.has_lemma(before, SUBORDINATORS)
     listed = around.tagged(before, "CC") & ~around.tagged(around.previous(before), ",")
     return ~governed & ~listed & ~around.tagged(before, "POS")
 
 
-def _bound_pronouns(around: Neighbourhood, subject: Mask) -> Iterator[Sighting]:
+def _bound_pronouns(around: Neighbourhood, subject: Mask) -> Iterator[SeenPronouns]:
     following = around.next(around.analysis.phrases.head)
     verb = around.past(following, "RB")
     clause = subject & around.tagged(verb, *FINITE_VERBS)
@@ -113,12 +112,12 @@ def _bound_pronouns(around: Neighbourhood, subject: Mask) -> Iterator[Sighting]:
     joined = around.has_lemma(following, ["and"]) & around.tagged(around.next(following), "PRP$")
     yield "conjunction", around.coded(around.next(following), _POSSESSIVE) * (joined & free)
     # "Ann said that she"; an "it" here is too often empty.
-    reports = clause & around.has_lemma(around.previous(after_verbs), _REPORTING_VERBS)
+    reports = clause & around.has_lemma(around.previous(after_verbs), REPORTING_VERBS)
     reported = around.coded(complement, _NOMINATIVE) * reports
-    yield "nominative", reported * (reported != Gender.NEUTER)
+    yield "nominative", reported * (reported != PronounClass.NEUTER)
 
 
-def _next_sentence(around: Neighbourhood, subject: Mask) -> Sighting:
+def _next_sentence(around: Neighbourhood, subject: Mask) -> SeenPronouns:
     """Ann plays chess. She ..."""
     analysis, phrases = around.analysis, around.analysis.phrases
     sentence = analysis.sentence[phrases.start]
@@ -130,7 +129,7 @@ def _next_sentence(around: Neighbourhood, subject: Mask) -> Sighting:
     return "next sentence", continuing[sentence + 1] * (opens & alone & subject)
 
 
-def _gendered_words(around: Neighbourhood) -> Iterator[Sighting]:
+def _gendered_words(around: Neighbourhood) -> Iterator[SeenPronouns]:
     phrases = around.analysis.phrases
     before, following = around.previous(phrases.core), around.next(phrases.head)
     name = phrases.is_name & ~phrases.plural
@@ -148,15 +147,15 @@ def _gendered_words(around: Neighbourhood) -> Iterator[Sighting]:
     earlier *= singular | around.has_lemma(before, ("son", "daughter", "sister", "brother"))
     aside = around.tagged(following, ",", "-LRB-") | around.has_lemma(following, ["be"])
     relative = around.past(around.next(following), "DT", "JJ", "JJS", "JJR", most=3)
-    later = around.coded(relative, _CHILDREN) * (aside & ~around.tagged(relative, "NNS"))
+    later = around.coded(relative, _KIN) * (aside & ~around.tagged(relative, "NNS"))
     yield "kinship", np.where(earlier > 0, earlier, later) * name
 
 
-def _nearby_pronoun(around: Neighbourhood) -> Sighting:
+def _nearby_pronoun(around: Neighbourhood) -> SeenPronouns:
     """A full name, and "he" or "she" soon after it, with no other name or pronoun between."""
     analysis, phrases = around.analysis, around.analysis.phrases
     pronouns = np.flatnonzero(analysis.has_tag("PRP", "PRP$"))
-    gender = around.coded(pronouns, _PRONOUNS | {"him": Gender.MASCULINE})
+    gender = around.coded(pronouns, _PRONOUNS | {"him": PronounClass.MASCULINE})
     pronouns, gender = pronouns[gender > 0], gender[gender > 0]
     names = np.flatnonzero(phrases.is_name)
     head = phrases.head[names]
@@ -174,11 +173,11 @@ def _nearby_pronoun(around: Neighbourhood) -> Sighting:
     )
     seen = np.append(gender, 0)[place] * (close & alone & (phrases.core[names] < head))
     genders = np.zeros(len(phrases), np.int8)
-    genders[names] = np.where(seen <= Gender.FEMININE, seen, 0)
+    genders[names] = np.where(seen <= PronounClass.FEMININE, seen, 0)
     return "nearby", genders
 
 
-def _own_articles(around: Neighbourhood, evidence: Evidence) -> None:
+def _own_articles(around: Neighbourhood, evidence: Collector) -> None:
     """An encyclopedia's article on a name mostly uses that name's pronoun, and uses it first."""
     analysis, phrases = around.analysis, around.analysis.phrases
     tokens = np.flatnonzero(analysis.has_tag("PRP", "PRP$"))
@@ -194,18 +193,20 @@ def _own_articles(around: Neighbourhood, evidence: Evidence) -> None:
     opening = analysis.sentence_start[np.searchsorted(analysis.sentence_document, documents)]
     phrase = np.searchsorted(phrases.start, opening)
 
-    found: dict[int, list[tuple[int, int]]] = {gender: [] for gender in Gender}
+    found: dict[int, list[tuple[int, int]]] = {gender: [] for gender in PronounClass}
     columns = (documents, usual, analysis.sentence[tokens[first]], phrase)
     for number, seen, sentence, lead in zip(*(column.tolist() for column in columns), strict=True):
         topic = topic_of(analysis.documents[number], analysis)
         if topic is None or not analysis.lexicon.is_name[topic]:
             continue
         found[seen].append((topic, sentence))
-        if seen <= Gender.FEMININE and _is_fuller_name(analysis, lead, topic, number):
+        if seen <= PronounClass.FEMININE and _is_fuller_name(analysis, lead, topic, number):
             found[seen].append((int(phrases.term[lead]), sentence))
     for seen, rows in found.items():
         terms, sentences = np.array(rows, np.int64).reshape(-1, 2).T
-        evidence.add(RELATION, f"own article:{Gender(seen).name.lower()}", terms, None, sentences)
+        evidence.add(
+            RELATION, f"own article:{PronounClass(seen).name.lower()}", terms, None, sentences
+        )
 
 
 def _is_fuller_name(analysis: Analysis, phrase: int, topic: int, document: int) -> bool:

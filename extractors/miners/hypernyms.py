@@ -7,7 +7,8 @@ from functools import cache
 import numpy as np
 
 from extractors.analyser.analysis import Analysis, Determiner, Indices, Mask
-from extractors.miners.evidence import Evidence
+from extractors.english import noun_classes
+from extractors.miners.evidence import Collector
 from extractors.miners.titles import topic_of
 from extractors.patterns.hypernym_patterns import CLASSES, PATTERNS
 from extractors.patterns.matching import Captures, Matcher, Pattern, captured
@@ -20,29 +21,6 @@ BY_HEAD = ", by head"
 FAR = ", far"
 _NEAR_ITEMS = 2
 
-# Nouns that fill a pattern without naming a class.
-_EMPTY_NOUNS = """
-    other others one thing something anything everything someone some many most rest lot number
-    part portion half majority example instance result way matter case fact kind type sort form
-    variety range series set pair couple term name word time year today total amount percent
-    reason cause aspect factor issue problem feature exception addition combination version
-    variant variation consequence reference source subject topic success favorite favourite
-    detail use effect difference change need necessity possibility choice option alternative
-    % etc etc. none nothing first second third last same following basis focus key sign
-""".split()  # noqa: SIM905
-_PLACE_NOUNS = """
-    city town village hamlet suburb state province county island municipality commune borough
-    parish district region port republic kingdom canton prefecture neighborhood neighbourhood
-""".split()  # noqa: SIM905
-# These name a class only with their complement: "body of water".
-_INCOMPLETE_NOUNS = ("body", "branch", "means", "mode", "head", "unit", "field", "member", "state")
-_COMPLETED_NOUNS = (*_INCOMPLETE_NOUNS, "work", "place", "system", "method", "school")
-_TIME_NOUNS = ("day", "week", "month", "morning", "evening", "night", "season", "century", "point")
-_EVALUATIVE_ENDINGS = re.compile(
-    "(several|usual|typical|original|special|general|principal|popular|similar|particular|regular"
-    "|traditional|additional|potential|essential|local|basic|specific|primary|ordinary|real)$"
-)
-_CLASSIFYING_ADJECTIVE = re.compile(r"[a-z]{3,}(al|ic|ar|ary)$")
 _NEEDS_WHOLE_TERM = (
     *("is a", "both are", "the X is a", "kind of", "example of", "one of", "called", "apposition"),
 )
@@ -57,31 +35,31 @@ def _matcher() -> Matcher:
     return Matcher(PATTERNS, CLASSES)
 
 
-def extract(analysis: Analysis, evidence: Evidence) -> None:
+def extract(analysis: Analysis, evidence: Collector) -> None:
     if len(analysis.phrases):
-        reading = _Reading(analysis, evidence)
+        builder = _FactBuilder(analysis, evidence)
         for pattern, matches in _matcher().matches(analysis):
             if pattern.name == "first sentence":
-                reading.add_definitions(pattern, matches)
+                builder.add_definitions(pattern, matches)
             else:
-                reading.add_matches(pattern, matches)
+                builder.add_matches(pattern, matches)
 
 
-class _Reading:
+class _FactBuilder:
     """Turns one batch's matches into facts."""
 
-    def __init__(self, analysis: Analysis, evidence: Evidence) -> None:
+    def __init__(self, analysis: Analysis, evidence: Collector) -> None:
         self._analysis, self._evidence = analysis, evidence
         self._units = units = units_of(analysis)
         self._phrases = phrases = analysis.phrases
-        self._empty = analysis.lexicon_mask(_EMPTY_NOUNS)[phrases.head_term]
+        self._empty = analysis.has_head(noun_classes.EMPTY_NOUNS)
         self._is_name = np.append(phrases.is_name, False)[units.phrase]
         self._is_of = analysis.has_lemma("of")[units.token] & units.is_any(Unit.PREPOSITION)
         self._has_adjective = (phrases.start < phrases.core) & ~phrases.is_name
         self._has_adjective &= analysis.has_tag("JJ", "VBG", "VBN", "NNP")[phrases.core - 1]
         self._has_adjective &= ~analysis.has_lemma("other", "such", "many")[phrases.core - 1]
-        self._incomplete = analysis.lexicon_mask(_INCOMPLETE_NOUNS)[phrases.head_term]
-        takes = analysis.lexicon_mask(_COMPLETED_NOUNS)[phrases.head_term]
+        self._incomplete = analysis.has_head(noun_classes.INCOMPLETE_NOUNS)
+        takes = analysis.has_head(noun_classes.COMPLETED_NOUNS)
         bare = (phrases.start == phrases.core) & ~phrases.is_name & ~phrases.plural
         takes, self._is_bare = (np.append(mask, False)[units.phrase] for mask in (takes, bare))
         self._has_complement = takes & np.roll(self._is_of, -1) & np.roll(self._is_bare, -2)
@@ -174,7 +152,6 @@ class _Reading:
     def _is_class(self, pattern: Pattern, classes: Captures) -> Mask:
         analysis, units, at = self._analysis, self._units, classes.unit
         phrase = units.phrase[at]
-        heads = self._phrases.head_term[phrase]
         keep = ~self._empty[phrase]
         if "<where>" in pattern.shape:
             # In "symbols of power such as crowns", the list could follow either noun.
@@ -184,12 +161,12 @@ class _Reading:
         if pattern.name == "like":
             keep &= self._has_verb[at]  # "Cats like milk."
         if pattern.name == "place of":
-            keep &= analysis.lexicon_mask(_PLACE_NOUNS)[heads] & (units.owner[phrase] < 0)
+            keep &= analysis.has_head(noun_classes.PLACE_NOUNS)[phrase] & (units.owner[phrase] < 0)
             keep &= self._phrases.determiner[phrase] == Determiner.DEFINITE
         if pattern.name in ("title and name", "name in apposition"):
             # "In the end Bach left", "the day Bach left".
             keep &= (units.kind[at - 1] != Unit.PREPOSITION) | self._after_verb[at]
-            keep &= ~analysis.lexicon_mask(_TIME_NOUNS)[heads]
+            keep &= ~analysis.has_head(noun_classes.TIME_NOUNS)[phrase]
         if pattern.name in ("is a", "both are", "the X is a"):
             keep &= units.marker[phrase] != Marker.KIND
         return keep
@@ -252,9 +229,8 @@ class _Reading:
 
 @cache
 def _classifies(adjective: str) -> bool:
-    return bool(_CLASSIFYING_ADJECTIVE.match(adjective)) and not _EVALUATIVE_ENDINGS.match(
-        adjective
-    )
+    evaluates = adjective in noun_classes.EVALUATIVE_ADJECTIVES
+    return not evaluates and bool(noun_classes.CLASSIFYING_ADJECTIVE.match(adjective))
 
 
 def _names_topic(subject: list[str], title: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from extractors.analyser.analysis import TAGS, Analysis, Indices, Mask, tag_mask
-from extractors.miners.evidence import Evidence
+from extractors.miners.evidence import Collector
 
 FINITE_VERBS = ("VBD", "VBZ", "VBP", "MD")
 VERBS = (*FINITE_VERBS, "VB", "VBN", "VBG")
@@ -55,7 +55,7 @@ class Neighbourhood:
 
 def add_for_phrases(
     analysis: Analysis,
-    evidence: Evidence,
+    evidence: Collector,
     relation: str,
     pattern: str,
     chosen: Indices,

@@ -5,18 +5,18 @@ from functools import cache
 import numpy as np
 
 from extractors.analyser.analysis import Analysis, Determiner, Mask
-from extractors.miners.evidence import Evidence
+from extractors.english import noun_classes
+from extractors.miners.evidence import Collector
 from extractors.miners.titles import topic_of
 from extractors.patterns.matching import ClassDefinition, Matcher, Pattern, captured
-from extractors.patterns.units import Marker, Unit, units_of
+from extractors.patterns.units import Unit, units_of
 
 _ARTICLES = (Determiner.DEFINITE, Determiner.INDEFINITE)
 _CLASSES: dict[str, ClassDefinition] = {
     "the_noun": lambda f: not f.is_name and f.determiner == Determiner.DEFINITE,
     "whole": lambda f: not f.is_name and (f.determiner in _ARTICLES or f.plural) and not f.marker,
     "a_whole": lambda f: not f.is_name and f.determiner == Determiner.INDEFINITE,
-    "thing": lambda f: f.determiner != Determiner.NEGATIVE and f.marker != Marker.OTHER,
-    "owner": "(<clause> <thing> | <thing> <comma>? (that | which))",
+    "owner": "(<clause> <item> | <item> <comma>? (that | which))",
 }
 
 # X is the part, Y the whole. See `extractors.patterns.matching` for the notation.
@@ -36,11 +36,11 @@ PATTERNS = {
                 " | <is> (composed | made up) of) X=<list>",
                 "consists consist consisted comprises comprise composed made",
                 "An atom consists of a nucleus and electrons.", ("electron", "atom")),
-        Pattern("fitted with", 0.6, "Y=<thing> <is>? (equipped | fitted) with X=<list>",
+        Pattern("fitted with", 0.6, "Y=<item> <is>? (equipped | fitted) with X=<list>",
                 "equipped fitted", "The ship was fitted with a crane.", ("crane", "ship")),
     ),
     "material": (
-        Pattern("made of", 0.55, "Y=<thing> <is>? (made | built | constructed) (of | from | out of)"
+        Pattern("made of", 0.55, "Y=<item> <is>? (made | built | constructed) (of | from | out of)"
                 " X=<list>", "made built constructed",
                 "The table is made of wood.", ("wood", "table")),
     ),
@@ -54,67 +54,20 @@ _NAMED_BY_NOUN = {
     "member": ("member of", ("member",)),
 }
 
-_QUANTITIES = """
-    lot rest number amount majority minority half quarter third percent percentage proportion
-    portion part piece bit total sum remainder bulk couple pair dozen hundred thousand million
-    series set group range variety kind type sort form one other most many none all share rate % mix
-    mixture combination collection list line
-""".split()  # noqa: SIM905
-_QUALITIES = """
-    size length width height depth weight mass volume area shape color colour age speed value cost
-    price name title history origin nature use purpose role effect impact result cause case course
-    end beginning start middle time day year period era date life death birth future state status
-    level degree extent order structure power strength force success loss growth rise fall lack
-    idea concept meaning sense term word example advantage benefit problem issue subject basis
-    control design work study view focus scope scale style feature property characteristic
-    right need reason way place site scene source target aim goal fate behalf aftermath wake
-    nothing something anything everything following
-""".split()  # noqa: SIM905
-# What a thing has or does without its being a part. These can be wholes.
-_BELONGINGS = """
-    taste flavour flavor smell scent aroma odour odor texture sound tone noise temperature pressure
-    diameter radius distance angle health wealth beauty help aid support advice care choice career
-    reign rule failure defeat victory arrival departure return release removal approval discovery
-    recovery collapse launch flight ride journey visit attack murder marriage behaviour behavior
-    habit diet lifetime lifespan demand request wish desire belief opinion knowledge claim attempt
-    effort sale output income profit budget economy policy strategy progress spread review copy
-    development management movement treatment government establishment improvement replacement
-    achievement involvement appointment agreement commitment employment environment
-    father mother parent son daughter child brother sister wife husband widow cousin uncle aunt
-    nephew niece grandson granddaughter ancestor descendant friend enemy owner founder creator
-    inventor author writer producer maker designer predecessor successor
-""".split()  # noqa: SIM905
-_ABSTRACT_ENDINGS = (
-    *("ness", "ity", "ism", "tion", "sion", "ence", "ance", "ency", "ancy", "ology", "acy"),
-    *("ership", "onship", "orship", "anship", "hood"),
-)
-# "The building of the bridge" is an act, but these are things.
-_THINGS_IN_ING = """
-    ceiling railing lining casing housing coating covering bearing rigging cladding plating wiring
-    piping flooring roofing siding padding filling topping stuffing awning opening ending spring
-    string
-""".split()  # noqa: SIM905
-_PEOPLE_GROUPS = """
-    band team club committee council board crew family party group orchestra choir squad gang jury
-    army tribe union parliament cabinet congregation staff troupe
-""".split()  # noqa: SIM905
-
 
 @cache
 def _matcher() -> Matcher:
     return Matcher([pattern for group in PATTERNS.values() for pattern in group], _CLASSES)
 
 
-def extract(analysis: Analysis, evidence: Evidence) -> None:
+def extract(analysis: Analysis, evidence: Collector) -> None:
     if not len(analysis.phrases):
         return
     units, phrases = units_of(analysis), analysis.phrases
-    can_be_whole = ~analysis.lexicon_mask(_QUANTITIES + _QUALITIES)[phrases.head_term]
-    can_be_part = can_be_whole & ~phrases.is_name & ~_ends_in(analysis, _ABSTRACT_ENDINGS)
-    can_be_part &= ~analysis.lexicon_mask(_BELONGINGS)[phrases.head_term]
-    is_act = (
-        _ends_in(analysis, ("ing",)) & ~analysis.lexicon_mask(_THINGS_IN_ING)[phrases.head_term]
-    )
+    can_be_whole = ~analysis.has_head(noun_classes.QUANTITIES | noun_classes.QUALITIES)
+    can_be_part = can_be_whole & ~phrases.is_name & ~analysis.has_head(noun_classes.BELONGINGS)
+    can_be_part &= ~_ends_in(analysis, noun_classes.ABSTRACT_ENDINGS)
+    is_act = _ends_in(analysis, ("ing",)) & ~analysis.has_head(noun_classes.THINGS_IN_ING)
 
     def add(relation: str, pattern: str, part: np.ndarray, whole: np.ndarray) -> None:
         keep = can_be_whole[whole] & (phrases.head_term[part] != phrases.head_term[whole])
@@ -125,7 +78,7 @@ def extract(analysis: Analysis, evidence: Evidence) -> None:
         sentences = analysis.sentence[phrases.head[part]]
         evidence.add(relation, pattern, phrases.term[part], phrases.term[whole], sentences)
 
-    is_group = analysis.lexicon_mask(_PEOPLE_GROUPS)[phrases.head_term]
+    is_group = analysis.has_head(noun_classes.PEOPLE_GROUPS)
     relations = {p.name: relation for relation, group in PATTERNS.items() for p in group}
     for pattern, matches in _matcher().matches(analysis):
         x, y = captured(units, matches, "X").pair_with(captured(units, matches, "Y"))
@@ -139,7 +92,7 @@ def extract(analysis: Analysis, evidence: Evidence) -> None:
     owned = owned[~phrases.is_name[units.owner[owned]]]
     add("part", "genitive", owned, units.owner[owned])
     for relation, (pattern_name, nouns) in _NAMED_BY_NOUN.items():
-        add(relation, pattern_name, *_said_outright(analysis, nouns))
+        add(relation, pattern_name, *_copular_pairs(analysis, nouns))
     _add_parts_of_topics(analysis, evidence, can_be_part)
 
 
@@ -150,7 +103,7 @@ def _ends_in(analysis: Analysis, endings: tuple[str, ...]) -> Mask:
     return np.array([word.endswith(endings) for word in long_words], bool)[positions]
 
 
-def _said_outright(analysis: Analysis, nouns: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+def _copular_pairs(analysis: Analysis, nouns: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
     """The X and Y of "X is a part of Y"."""
     units = units_of(analysis)
     at = np.flatnonzero(analysis.has_lemma(*nouns)[units.token] & units.is_any(Unit.PHRASE))
@@ -164,7 +117,7 @@ def _said_outright(analysis: Analysis, nouns: tuple[str, ...]) -> tuple[np.ndarr
     return units.phrase[at[keep] - 2], units.phrase[at[keep] + 2]
 
 
-def _add_parts_of_topics(analysis: Analysis, evidence: Evidence, can_be_part: Mask) -> None:
+def _add_parts_of_topics(analysis: Analysis, evidence: Collector, can_be_part: Mask) -> None:
     """In the article "Otter", "Its tail" and "They have a tail" most likely speak of otters."""
     units, phrases, names = units_of(analysis), analysis.phrases, analysis.lexicon.is_name
     found = (topic_of(document, analysis) for document in analysis.documents)

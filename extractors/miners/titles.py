@@ -4,24 +4,20 @@ import re
 
 from extractors.analyser.analysis import Analysis
 from extractors.base.documents import Document
+from extractors.english.articles import NAMED_THING, NOT_A_TOPIC
 
 _QUALIFIER = re.compile(r" \(.*|, .*")
-_NOT_A_TOPIC = re.compile(r"(Lists?|Index|Outline|Timeline|History|Glossary) of |\d+s?( BC)?$")
-_NAMED_THING = re.compile(
-    r"\b(album|song|single|band|film|movie|novel|book|play|musical|opera|poem|series|show|episode"
-    r"|magazine|newspaper|comics|character|video game|company|singer|rapper|surname|crater)\)$"
-)
 _LOOKED_AT = 4000  # characters
 
 
 def topic_of(document: Document, analysis: Analysis) -> int | None:
     """Its number in the lexicon: "Mercury (planet)" is the name Mercury, "Oboe" the noun oboe."""
     title = _QUALIFIER.sub("", document.title).removeprefix("The ").strip()
-    if not document.encyclopedic or not title or _NOT_A_TOPIC.match(title):
+    if not document.encyclopedic or not title or NOT_A_TOPIC.match(title):
         return None
     # "Cell (novel)" may well speak of cells, but does not say what one is.
     opening = document.text[:_LOOKED_AT]
-    if not _NAMED_THING.search(document.title) and _is_common_noun(title, opening):
+    if not NAMED_THING.search(document.title) and _is_common_noun(title, opening):
         return analysis.lexicon.add(title.lower())
     return analysis.lexicon.add(title, is_name=True)
 

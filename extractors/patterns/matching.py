@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extractors.analyser.analysis import Analysis, Determiner
+from extractors.analyser.tokens import ranges
 from extractors.patterns.units import Marker, Unit, Units, units_of
 
 
@@ -143,5 +144,4 @@ class Captures(NamedTuple):
 def spread(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Every position in the ranges, beside the number of its range."""
     sizes = ends - starts
-    owners = np.repeat(np.arange(len(starts)), sizes)
-    return owners, np.arange(len(owners)) + (starts - (np.cumsum(sizes) - sizes))[owners]
+    return np.repeat(np.arange(len(starts)), sizes), ranges(starts, sizes)

@@ -11,6 +11,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from extractors.analyser.analysis import TAGS, Analysis, Determiner, Indices, Mask
+from extractors.english.function_words import LIST_OPENERS, MEANINGFUL_ADVERBS
+from extractors.english.noun_classes import KIND_NOUNS
 
 
 class Unit(IntEnum):
@@ -49,16 +51,6 @@ _UNIT_OF_TAG = {
     "CC": Unit.CONJUNCTION,
     "JJ": Unit.ADJECTIVE,
 }
-_KIND_NOUNS = (
-    *("kind", "type", "sort", "form", "variety", "species", "subspecies", "genus", "breed"),
-    *("class", "style", "brand", "genre", "category", "piece", "item", "article"),
-)
-_LIST_OPENERS = ("such", "e.g.", "e.g", "like", "include", "including", "especially", "notably")
-_KEPT_ADVERBS = (
-    *_LIST_OPENERS,
-    *("not", "n't", "never", "no", "hardly", "rarely", "seldom", "rather", "as", "well", "up"),
-    *("particularly", "mainly", "mostly", "wrongly", "mistakenly", "incorrectly", "falsely"),
-)
 _LONGEST_ASIDE = 60
 _PADDING = 4  # boundaries at both ends, so that a unit's neighbours can always be indexed
 
@@ -101,7 +93,7 @@ def _make_units(analysis: Analysis) -> Units:
     absorbed = np.concatenate([owner[owner >= 0], kind_noun[kind_noun >= 0]])
 
     dropped = analysis.has_tag("``", "''") | _asides(analysis)
-    dropped |= analysis.has_tag("RB", "RBR", "RBS") & ~analysis.has_lemma(*_KEPT_ADVERBS)
+    dropped |= analysis.has_tag("RB", "RBR", "RBS") & ~analysis.has_lemma(*MEANINGFUL_ADVERBS)
     dropped |= covered(size, phrases.start, phrases.head)
     dropped[phrases.head[absorbed]] = dropped[phrases.head[absorbed] + 1] = True
 
@@ -141,7 +133,7 @@ def _follows_phrase_and(analysis: Analysis, joiner: Mask) -> Indices:
 def _kind_nouns(analysis: Analysis) -> Indices:
     phrases = analysis.phrases
     earlier = _follows_phrase_and(analysis, analysis.has_lemma("of"))
-    is_kind = analysis.lexicon_mask(_KIND_NOUNS)[phrases.head_term]
+    is_kind = analysis.has_head(KIND_NOUNS)
     is_example = analysis.has_lemma("example")[phrases.head]
     bare = (phrases.determiner == Determiner.NONE) & ~phrases.is_name
     wanted = is_kind[earlier] & bare
@@ -172,5 +164,5 @@ def _asides(analysis: Analysis) -> Mask:
     following = np.searchsorted(closes, opens)
     opens, ends = opens[following < len(closes)], closes[following[following < len(closes)]]
     aside = (analysis.sentence[opens] == analysis.sentence[ends]) & (ends - opens < _LONGEST_ASIDE)
-    aside &= ~analysis.has_lemma(*_LIST_OPENERS)[opens + 1]
+    aside &= ~analysis.has_lemma(*LIST_OPENERS)[opens + 1]
     return covered(size, opens[aside], ends[aside] + 1)

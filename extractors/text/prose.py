@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
+from extractors.english.abbreviations import CANNOT_END_A_LINE
+
 _PLAIN = {
     **dict.fromkeys(map(chr, [*range(9), *range(14, 32), *range(127, 160)]), ""),
     **dict.fromkeys(map(chr, range(0xD800, 0xE000)), ""),
@@ -39,10 +41,6 @@ _BLANK_LINES = re.compile("\n\n+")
 # Editors and mail programs wrap at widths in this range.
 _WRAP_WIDTHS = range(20, 141)
 _SENTENCE_END = re.compile(r"""[.!?:]["')\]]{0,2}$""")
-_CANNOT_END = re.compile(
-    r"(?:,|\b(?:the|an?|of|and|or|as|in|to|by|with|from|including|like|is|was|"
-    r"Mrs?\.|Ms\.|Dr\.|St\.|Prof\.|e\.g\.|i\.e\.|[A-Z]\.))$"
-)
 _LIST_ITEM = re.compile(r"(?:[-*•#]+|\d{1,2}[.)]) ")
 
 
@@ -100,7 +98,7 @@ def _runs_on(line: str, following: str) -> bool:
     end = line[-12:]
     if following[:1].islower() and not _SENTENCE_END.search(end):
         return True
-    return bool(_CANNOT_END.search(end))
+    return bool(CANNOT_END_A_LINE.search(end))
 
 
 def _unwrapped(lines: list[str]) -> Iterator[str]:

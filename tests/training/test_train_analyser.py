@@ -2,7 +2,7 @@ import gzip
 import json
 
 from extractors.analyser.model import load_model
-from training.corpora import Corpus, read_silver, read_treebank
+from training.corpora import TaggedCorpus, read_silver, read_treebank
 from training.train_analyser import accuracy, train
 from training.vocabulary import learn_vocabulary
 
@@ -22,7 +22,7 @@ def test_a_trained_model_survives_rounding_and_saving(tmp_path):
     ]
     path = tmp_path / "treebank.conllu.gz"
     path.write_bytes(gzip.compress("\n".join(blocks).encode()))
-    corpus = Corpus.of(read_treebank(path))
+    corpus = TaggedCorpus.of(read_treebank(path))
     vocabulary = learn_vocabulary(corpus, gold_tokens=40)
     train(corpus, 40, vocabulary, steps=30).save(tmp_path / "weights.npz")
 

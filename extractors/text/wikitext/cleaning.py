@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from extractors.base.documents import Link, LinkKind
+from extractors.english.articles import APPENDIX, LIST_TITLE
 from extractors.text.prose import tidy
 from extractors.text.wikitext import blocks, inline
 from extractors.text.wikitext.holes import mended_lines
@@ -14,12 +15,6 @@ from extractors.text.wikitext.titles import canonical_title
 
 _REDIRECT = re.compile(r"\s*+#redirect\s*+:?\s*+\[\[([^\[\]|]*+)", re.IGNORECASE)
 _HEADING = re.compile(r"\n(=[^\n]*=)[ \t]*+(?=\n)")
-APPENDIX = re.compile(
-    r"(?:see also|references?|(?:foot)?notes(?: and references)?|references and notes|citations|"
-    r"sources|bibliography|further reading|external links?|works cited|related pages|"
-    r"other websites)",
-    re.IGNORECASE,
-)
 _HIDING_TEMPLATES = frozenset(
     {"hiddencat", "hidden category", "hidden cat", "tracking category", "maintenance category"}
     | {"monthly clean-up category", "monthly clean up category", "monthly maintenance category"}
@@ -29,7 +24,6 @@ _DISAMBIGUATING_TEMPLATE = re.compile(
     r"(?:(?!italic|r |redirect)[a-z -]+ )?disambiguation(?: cleanup)?|"
     r"disambig(?:-cleanup)?|disamb|dab|hndis|geodis|numberdis|mathdab"
 )
-_LIST_TITLE = re.compile("(?:Lists?|Index|Outline|Timeline|Glossary) of ")
 _LIST_MARKS = "*#:;"
 _SENTENCE_END = re.compile(r"""[.!?]["'”’)]*$""")
 _CODE = re.compile(r"[=;{}]|\w\(|^    ")
@@ -45,7 +39,7 @@ class CleanPage:
 
 
 def is_about_its_title(title: str) -> bool:
-    return not _LIST_TITLE.match(title)
+    return not LIST_TITLE.match(title)
 
 
 def redirect_target(wikitext: str) -> str | None:

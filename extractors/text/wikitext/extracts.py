@@ -5,9 +5,10 @@ They leave the title as a first line, headings that look like sentences, and scr
 
 import re
 
+from extractors.english.articles import APPENDIX, HEADING_NOUN, SIGN_OF_A_CLAUSE
+from extractors.english.function_words import LOWER_CASE_IN_HEADINGS
 from extractors.text.prose import plain_characters
 from extractors.text.wikitext import blocks, inline
-from extractors.text.wikitext.cleaning import APPENDIX
 from extractors.text.wikitext.holes import mended_lines
 
 # Headings and table rows, as the many versions of WikiExtractor mark them.
@@ -16,16 +17,6 @@ _PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
 _LINK_TAG = re.compile(r"&lt;(?:a href=[^&\n]{0,500}+|/a)&gt;")
 
 _MAX_HEADING_WORDS = 6
-_SMALL_WORDS = frozenset(["a", "an", "the", "and", "or", "of", "in", "on", "to", "at", "for", "&"])
-_SIGN_OF_A_CLAUSE = re.compile(
-    r"\b(?:is|are|was|were|ha[sd]|have|can|may|will|do|does|did|not|[Hh]e|[Ss]he|[Ii]t|[Tt]hey|"
-    r"We|I|You|Th(?:is|ere|ese)|such|like|including|other|\w+ed)\b"
-)
-_HEADING_NOUN = re.compile(
-    r"\b(?:life|career|history|years|education|death|legacy|reception|links|reading|listings?|"
-    r"culture|background|works|awards|development|stations|layout|summary|also|response|era|"
-    r"period|season|performance|information|description|production|design)\.?$"
-)
 
 
 def prose_of_extract(title: str, text: str) -> str:
@@ -56,11 +47,11 @@ def _is_heading(line: str) -> bool:
     if len(line) > 60 or line[-1:] in ':,;!?"':
         return False
     words = line.rstrip(".").split()
-    if len(words) > _MAX_HEADING_WORDS or (len(words) > 1 and _SIGN_OF_A_CLAUSE.search(line)):
+    if len(words) > _MAX_HEADING_WORDS or (len(words) > 1 and SIGN_OF_A_CLAUSE.search(line)):
         return False
     return (
         len(words) <= 2
-        or all(word in _SMALL_WORDS or not word[0].islower() for word in words[1:])
+        or all(word in LOWER_CASE_IN_HEADINGS or not word[0].islower() for word in words[1:])
         or (len(words) == 3 and words[1] in ("and", "of"))
-        or (len(words) <= 4 and bool(_HEADING_NOUN.search(line)))
+        or (len(words) <= 4 and bool(HEADING_NOUN.search(line)))
     )

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors.miners.categories import Kind, is_maintenance, parse, singular_name
+from extractors.miners.categories import CategoryKind, is_maintenance, parse, singular_name
 
 
 @pytest.mark.parametrize(
@@ -34,24 +34,24 @@ from extractors.miners.categories import Kind, is_maintenance, parse, singular_n
 )
 def test_a_class_is_known_by_its_head(title, heads):
     name = parse(title)
-    assert (name.kind, " ".join(name.heads)) == (Kind.CLASS, heads)
+    assert (name.kind, " ".join(name.heads)) == (CategoryKind.CLASS, heads)
 
 
 @pytest.mark.parametrize(
     ("title", "kind"),
     [
-        ("Transport in Umbria", Kind.TOPIC),
-        ("History of Indian railways", Kind.TOPIC),
-        ("Politics of Ohio", Kind.TOPIC),
-        ("Functional programming", Kind.TOPIC),
-        ("Brunei–Canada relations", Kind.TOPIC),
-        ("Cook County, Illinois", Kind.NAME),
-        ("Artemis", Kind.NAME),
-        ("Wales at the Commonwealth Games", Kind.NAME),
-        ("Kentucky Wildcats", Kind.PLURAL_NAME),
-        ("1980s in Peru", Kind.TIME),
-        ("19th century in music", Kind.TIME),
-        ("Felidae", Kind.TAXON),
+        ("Transport in Umbria", CategoryKind.TOPIC),
+        ("History of Indian railways", CategoryKind.TOPIC),
+        ("Politics of Ohio", CategoryKind.TOPIC),
+        ("Functional programming", CategoryKind.TOPIC),
+        ("Brunei–Canada relations", CategoryKind.TOPIC),
+        ("Cook County, Illinois", CategoryKind.NAME),
+        ("Artemis", CategoryKind.NAME),
+        ("Wales at the Commonwealth Games", CategoryKind.NAME),
+        ("Kentucky Wildcats", CategoryKind.PLURAL_NAME),
+        ("1980s in Peru", CategoryKind.TIME),
+        ("19th century in music", CategoryKind.TIME),
+        ("Felidae", CategoryKind.TAXON),
     ],
 )
 def test_other_names_are_no_classes(title, kind):
@@ -59,9 +59,9 @@ def test_other_names_are_no_classes(title, kind):
 
 
 def test_a_rare_word_in_s_is_a_name_if_the_wiki_uses_it_as_one():
-    assert parse("Nantes").kind is Kind.CLASS
-    assert parse("Nantes", is_named_thing=True).kind is Kind.NAME
-    assert parse("Rivers", is_named_thing=True).kind is Kind.CLASS
+    assert parse("Nantes").kind is CategoryKind.CLASS
+    assert parse("Nantes", is_named_thing=True).kind is CategoryKind.NAME
+    assert parse("Rivers", is_named_thing=True).kind is CategoryKind.CLASS
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_rare_word_in_s_is_a_name_if_the_wiki_uses_it_as_one():
     ],
 )
 def test_maintenance_is_recognised(title):
-    assert parse(title).kind is Kind.MAINTENANCE
+    assert parse(title).kind is CategoryKind.MAINTENANCE
 
 
 @pytest.mark.parametrize(
