@@ -1,7 +1,6 @@
 """The configuration as TOML. Its keys, types and comments all come from the dataclasses.
 
-pydantic is not used: giving the same settings and messages with it takes 40 more lines, and
-importing it adds 0.15 CPU seconds to every build and every command that reads an input.
+pydantic is not used: giving the same settings and messages with it takes more code than this.
 """
 
 import json
