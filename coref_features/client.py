@@ -27,6 +27,9 @@ class FeatureClient:
 
     It is thread-safe. A batch over the server's limits is sent in parts, which are all
     answered from one build.
+
+    A feature's name keeps its meaning for good. A new feature only adds a name, and a changed
+    meaning takes a new one. So the server may be of any release: read its columns by name.
     """
 
     def __init__(

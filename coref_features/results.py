@@ -15,7 +15,7 @@ class FeatureMatrix:
     names: tuple[str, ...]
     values: NDArray[np.float32]
     build: str  # the id of the one build that every value came from
-    version: int  # of the list of features
+    version: int  # rises as features are added; a name never changes its meaning
     pairs: NDArray[np.intp] | None = None  # from `document_features`: antecedent, anaphor
 
     def __len__(self) -> int:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from coref_features.groups import FEATURE_VERSION, choose_groups
 from coref_features.groups.base import Group
+from coref_features.limits import DEFAULT_CACHE_SIZE
 from coref_features.lookup.batch import Batch
 from coref_features.lookup.cache import Cache
 from coref_features.mentions import MentionLike, as_mentions, index_pairs, pairs_among
@@ -18,9 +19,6 @@ from coref_features.results import Explanation, FeatureMatrix, Reading, Reason
 from kb.knowledge_base import KnowledgeBase
 from kb.read.knowledge import Knowledge
 from kb.store import Store, Target, open_store
-
-# All that is known of a frequent word takes about 30 kB, and of a rare one almost nothing.
-DEFAULT_CACHE_SIZE = 20_000
 
 
 class FeatureService:
@@ -31,6 +29,9 @@ class FeatureService:
 
     It is thread-safe. Each call reads one build throughout, the newest when it began.
     `groups` names the feature groups to compute, and `cache_size` how many terms to keep.
+
+    A feature's name keeps its meaning for good. A new feature only adds a name, and a changed
+    meaning takes a new one. So read columns by name, and never refuse a matrix for its `version`.
     """
 
     def __init__(
@@ -174,10 +175,10 @@ def _join(blocks: list[NDArray[np.float32]], rows: int) -> NDArray[np.float32]:
 
 
 def _readings(batch: Batch) -> list[Reading]:
-    ids = {term.id for subject in batch.subjects for term in subject.attested}
+    ids = {term.id for lookup in batch.lookups for term in lookup.attested}
     spellings = batch.knowledge.spellings(ids)
-    subjects = [batch.subjects[place] for place in batch.subject]
+    lookups = [batch.lookups[place] for place in batch.lookup_index]
     return [
         Reading(m.text, s.phrase.kind, s.phrase.head, tuple(spellings[t.id] for t in s.attested))
-        for m, s in zip(batch.mentions, subjects, strict=True)
+        for m, s in zip(batch.mentions, lookups, strict=True)
     ]

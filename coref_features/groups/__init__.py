@@ -8,7 +8,8 @@ from extractors.base.errors import InputError
 
 __all__ = ["FEATURE_VERSION", "GROUPS", "Feature", "Group", "choose_groups"]
 
-# Raised whenever a feature comes, goes or changes its meaning.
+# Raised when a release adds features. None is ever removed or given another meaning, since users'
+# models name them: a changed meaning takes a new name. Nothing may refuse on this number.
 FEATURE_VERSION = 1
 
 GROUPS = {

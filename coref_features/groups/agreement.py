@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coref_features.groups.base import Group
+from coref_features.lookup.backoff import Lookup
 from coref_features.lookup.bags import Column, Indices, where_known
 from coref_features.lookup.batch import Batch
 from coref_features.lookup.phrases import Phrase
-from coref_features.lookup.subjects import Subject
 from coref_features.results import Example, Reason
 from extractors.base.terms import term_id
+from extractors.english.mention_words import PRONOUN_OF_GENDER
 from extractors.english.pronouns import PRONOUNS, THEY
 from kb.read import profiles
 from kb.read.profiles import Profile, Query
@@ -29,50 +30,49 @@ _ENTITY_CLASSES = {
     **dict.fromkeys(["work_of_art", "law", "language", "abstract"], "abstraction"),
     "date": "time",
 }
-_PRONOUN_WORDS = dict(zip(GENDERS, ("he", "she", "it", "they"), strict=True))
 _UNKNOWN = float("nan")
 _ANY_NAME = (0.45, 0.45, 0.09, 0.01)  # a person of either gender
 
 
-class Traits(NamedTuple):
+class AgreementRow(NamedTuple):
     profile: Profile
     # GENDERS, CLASSES, animate, the weight of evidence, grammatically plural, is "they"
     values: NDArray[np.float32]
 
 
-def traits_of(batch: Batch) -> list[Traits]:
-    """Those of each of the batch's subjects."""
-    found = batch.load(_load_traits, batch.subjects)
-    return [found[subject] for subject in batch.subjects]
+def agreement_rows(batch: Batch) -> list[AgreementRow]:
+    """One for each of the batch's lookups."""
+    found = batch.load(_load_rows, batch.lookups)
+    return [found[lookup] for lookup in batch.lookups]
 
 
-def _load_traits(batch: Batch, subjects: list[Subject]) -> dict[Subject, Traits]:
-    queries = list(map(_queries, subjects))
+def _load_rows(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, AgreementRow]:
+    queries = list(map(_queries, lookups))
     found = batch.load(_load_profiles, (query for each in queries for query in each))
-    traits = {}
-    for subject, each in zip(subjects, queries, strict=True):
-        phrase = subject.phrase
+    rows = {}
+    for lookup, each in zip(lookups, queries, strict=True):
+        phrase = lookup.phrase
         candidates = [found[query] for query in each] or [Profile()]
         profile = next((p for p in candidates if p.basis in ("phrase", "honorific")), candidates[0])
         values = _of_pronoun(phrase) if phrase.kind == "pronoun" else _of_noun(phrase, profile)
         values += [_number(phrase.plural), phrase.kind == "pronoun" and phrase.head in THEY]
-        traits[subject] = Traits(profile, np.array(values, dtype=np.float32))
-    return traits
+        rows[lookup] = AgreementRow(profile, np.array(values, dtype=np.float32))
+    return rows
 
 
 def _load_profiles(batch: Batch, queries: list[Query]) -> dict[Query, Profile]:
     return dict(zip(queries, profiles.look_up(batch.knowledge, queries), strict=True))
 
 
-def _queries(subject: Subject) -> list[Query]:
+def _queries(lookup: Lookup) -> list[Query]:
     """The mention as it stands and, for a name, the others that it may be known by."""
-    phrase = subject.phrase
-    if phrase.kind not in ("name", "nominal") or not subject.terms:
+    phrase = lookup.phrase
+    if phrase.kind not in ("name", "nominal") or not lookup.terms:
         return []
-    first = subject.terms[0]
+    first = lookup.terms[0]
     if phrase.kind == "nominal" or not first.is_name:
         return [Query(first.lemma, phrase.head, plural=bool(phrase.plural))]
-    titles = [term.lemma for term in subject.terms if term.is_name and term not in phrase.terms]
+    titles = [term.lemma for term in lookup.terms if term.is_name and term not in phrase.terms]
     return [Query(name, is_name=True) for name in (phrase.core, *titles)]
 
 
@@ -141,8 +141,8 @@ def _favour(shares: list[float], favoured: list[bool]) -> list[float]:
     return [each / total for each in odds]
 
 
-class Side:
-    """The traits of some mentions, by name."""
+class AgreementColumns:
+    """The rows of some mentions, with a name for each column."""
 
     def __init__(self, values: NDArray[np.float32]) -> None:
         self.genders = values[:, : len(GENDERS)]
@@ -155,11 +155,11 @@ class Side:
         return self.classes[:, CLASSES.index(name)]
 
 
-class Pairs(NamedTuple):
-    a: Side
-    b: Side
+class AgreementPairs(NamedTuple):
+    a: AgreementColumns
+    b: AgreementColumns
 
-    def singular_with_they(self, share: Callable[[Side], Column]) -> Column:
+    def singular_with_they(self, share: Callable[[AgreementColumns], Column]) -> Column:
         """A value of whichever side is singular while the other is "they"."""
         forward = where_known((self.a.plural == 0) & (self.b.is_they == 1), share(self.a))
         return np.fmax(
@@ -167,93 +167,95 @@ class Pairs(NamedTuple):
         )
 
 
-class Agreement(Side):
+class AgreementData(AgreementColumns):
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
-        self.unit, self._traits = batch.subject, traits_of(batch)
-        self._values = np.array([each.values for each in self._traits], dtype=np.float32)
+        self.unit, self._rows = batch.lookup_index, agreement_rows(batch)
+        self._values = np.array([each.values for each in self._rows], dtype=np.float32)
         super().__init__(self._values.reshape(-1, len(GENDERS) + len(CLASSES) + 4))
 
-    def pairs(self, antecedents: Indices, anaphors: Indices) -> Pairs:
-        return Pairs(Side(self._values[antecedents]), Side(self._values[anaphors]))
+    def pairs(self, antecedents: Indices, anaphors: Indices) -> AgreementPairs:
+        return AgreementPairs(
+            AgreementColumns(self._values[antecedents]), AgreementColumns(self._values[anaphors])
+        )
 
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
-        phrases = [self._batch.subjects[unit].phrase for unit in (antecedent, anaphor)]
+        phrases = [self._batch.lookups[unit].phrase for unit in (antecedent, anaphor)]
         with_pronoun = any(phrase.kind == "pronoun" for phrase in phrases)
         for phrase, unit in zip(phrases, (antecedent, anaphor), strict=True):
-            if self._traits[unit].profile.basis:
-                yield _reason(self._batch, phrase, self._traits[unit], with_pronoun)
+            if self._rows[unit].profile.basis:
+                yield _reason(self._batch, phrase, self._rows[unit], with_pronoun)
 
 
-group = Group("agreement", Agreement)
+group = Group("agreement", AgreementData)
 
 
 @group.feature("0 to 1", "the company", "it")
-def gender(pairs: Pairs) -> Column:
+def gender(pairs: AgreementPairs) -> Column:
     """The chance that both take the same one of he, she, it and they. With a pronoun, that is
     how often the other mention takes it."""
     return np.vecdot(pairs.a.genders, pairs.b.genders)
 
 
 @group.feature("0 to 1", "the nurse", "he")
-def gender_relative(pairs: Pairs) -> Column:
+def gender_relative(pairs: AgreementPairs) -> Column:
     """The cosine between those two distributions, which is high when both are unsure alike."""
     a, b = pairs.a.genders, pairs.b.genders
     return (np.vecdot(a, b) / np.sqrt(np.vecdot(a, a) * np.vecdot(b, b))).clip(0, 1)
 
 
 @group.feature("0 to 1", "the nurse", "he")
-def personal(pairs: Pairs) -> Column:
+def personal(pairs: AgreementPairs) -> Column:
     """The same chance with he and she counted as one, so that no stereotype enters."""
     a, b = pairs.a.genders, pairs.b.genders
     return (gender(pairs) + a[:, 0] * b[:, 1] + a[:, 1] * b[:, 0]).clip(0, 1)
 
 
 @group.feature("0 to 1", "Mary", "she")
-def weight(pairs: Pairs) -> Column:
+def weight(pairs: AgreementPairs) -> Column:
     """The weight of evidence on the side that has less: n / (n + 5) for n observations."""
     return np.minimum(pairs.a.weight, pairs.b.weight)
 
 
 @group.feature("0 to 1", "the band", "they")
-def number_(pairs: Pairs) -> Column:
+def number_(pairs: AgreementPairs) -> Column:
     """1 or 0 as their grammatical numbers agree, except that a singular noun agrees with "they"
     as often as it takes that pronoun."""
     agree = 1 - np.abs(pairs.a.plural - pairs.b.plural)
-    return np.fmax(agree, pairs.singular_with_they(lambda side: side.share("plural")))
+    return np.fmax(agree, pairs.singular_with_they(lambda columns: columns.share("plural")))
 
 
 @group.feature("0 to 1", "a student", "they")
-def singular_they(pairs: Pairs) -> Column:
+def singular_they(pairs: AgreementPairs) -> Column:
     """For a singular noun with "they": the chance that the noun is a person."""
-    return pairs.singular_with_they(lambda side: side.share("person"))
+    return pairs.singular_with_they(lambda columns: columns.share("person"))
 
 
 @group.feature("0 to 1", "the committee", "they")
-def group_they(pairs: Pairs) -> Column:
+def group_they(pairs: AgreementPairs) -> Column:
     """For a singular noun with "they": the chance that the noun is a group or an organisation."""
-    return pairs.singular_with_they(lambda side: side.share("organisation"))
+    return pairs.singular_with_they(lambda columns: columns.share("organisation"))
 
 
 @group.feature("0 to 1", "the composer", "he")
-def animacy(pairs: Pairs) -> Column:
+def animacy(pairs: AgreementPairs) -> Column:
     """The chance that both are animate, or both are not."""
     a, b = pairs.a.animate, pairs.b.animate
     return a * b + (1 - a) * (1 - b)
 
 
 @group.feature("0 to 1", "Microsoft", "the company")
-def semantic_class(pairs: Pairs) -> Column:
+def semantic_class(pairs: AgreementPairs) -> Column:
     """The chance that both are in the same class: person, organisation, animal, place, time,
     event, thing or abstraction."""
     return np.vecdot(pairs.a.classes, pairs.b.classes)
 
 
-def _share(name: str) -> Callable[[Side], Column]:
-    return lambda side: side.share(name)
+def _share(name: str) -> Callable[[AgreementColumns], Column]:
+    return lambda columns: columns.share(name)
 
 
-for _name, _word in _PRONOUN_WORDS.items():
+for _name, _word in PRONOUN_OF_GENDER.items():
     group.add(_name, "0 to 1", f'How often it is "{_word}".', ("the composer",), _share(_name))
 for _name in CLASSES:
     _meaning = f"The chance that its class is {_name}."
@@ -261,23 +263,24 @@ for _name in CLASSES:
 
 
 @group.feature("0 to 1", "the composer")
-def animate(side: Side) -> Column:
+def animate(columns: AgreementColumns) -> Column:
     """The chance that it is a person or an animal."""
-    return side.animate
+    return columns.animate
 
 
 @group.feature("0 to 1", "the composer")
-def gender_weight(side: Side) -> Column:
+def gender_weight(columns: AgreementColumns) -> Column:
     """The weight of evidence: n / (n + 5) for n observations."""
-    return side.weight
+    return columns.weight
 
 
-def _reason(batch: Batch, phrase: Phrase, traits: Traits, with_pronoun: bool) -> Reason:
-    profile, side = traits.profile, Side(traits.values[None])
-    shares = sorted(zip(side.genders[0].tolist(), _PRONOUN_WORDS.values(), strict=True))[::-1]
+def _reason(batch: Batch, phrase: Phrase, row: AgreementRow, with_pronoun: bool) -> Reason:
+    profile, columns = row.profile, AgreementColumns(row.values[None])
+    shares = sorted(zip(columns.genders[0].tolist(), PRONOUN_OF_GENDER.values(), strict=True))[::-1]
     pronouns = ", ".join(f"“{word}” {share:.0%}" for share, word in shares if share >= 0.05)
-    likeliest = int(side.classes[0].argmax())
-    detail = f"{CLASSES[likeliest]} {side.classes[0, likeliest]:.0%}; animate {side.animate[0]:.0%}"
+    likeliest = int(columns.classes[0].argmax())
+    detail = f"{CLASSES[likeliest]} {columns.classes[0, likeliest]:.0%}"
+    detail += f"; animate {columns.animate[0]:.0%}"
     if profile.count:
         detail += f"; from {profile.count:,} observation{'s' * (profile.count > 1)}"
     if profile.basis != "phrase":

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_features.groups.agreement import traits_of
+from coref_features.groups.agreement import agreement_rows
 from coref_features.groups.base import Group
-from coref_features.groups.corrections import is_denied
+from coref_features.groups.corrections import is_blocked
 from coref_features.groups.lexical import (
     FACT_COLUMNS,
     TermLists,
@@ -17,6 +17,7 @@ from coref_features.groups.lexical import (
     term_bags,
 )
 from coref_features.limits import MENTION_CHARACTERS
+from coref_features.lookup.backoff import Lookup
 from coref_features.lookup.bags import (
     Bag,
     Bags,
@@ -28,12 +29,13 @@ from coref_features.lookup.bags import (
     where_known,
 )
 from coref_features.lookup.batch import Batch
-from coref_features.lookup.subjects import Subject
 from coref_features.mentions import Mention
 from coref_features.results import Reason
 from extractors.analyser.tokens import plain, split_chunk
 from extractors.base.terms import term_id
+from extractors.english.mention_words import PERSON_NOUNS
 from kb.read import profiles
+from kb.read.knowledge import Knowledge
 from kb.schema.relations import SMOOTHING_SPACES, Relation, Space
 
 _RELATION_OF = {
@@ -41,7 +43,7 @@ _RELATION_OF = {
     "object": Relation.OBJECT,
     "possessor": Relation.POSSESSOR,
 }
-_PEOPLE = [term_id(noun, False) for noun in ("man", "woman", "person")]
+_PEOPLE = [term_id(noun, False) for noun in PERSON_NOUNS]
 _WORDS_AFTER_IT = 12
 # A feature's name, its name in a profile, and its meaning.
 _USAGE = {
@@ -64,22 +66,22 @@ class Slot(NamedTuple):
 
 
 class Noun(NamedTuple):
-    """What the group needs of a subject, wherever it stands."""
+    """What the group needs of a lookup, wherever it stands."""
 
     terms: tuple[int, ...]
     usage: tuple[float, ...]  # in the order of _USAGE, or empty
     is_it: bool
 
 
-def _load_nouns(batch: Batch, subjects: list[Subject]) -> dict[Subject, Noun]:
-    traits = dict(zip(batch.subjects, traits_of(batch), strict=True))
-    return {subject: _noun(subject, traits[subject].profile.usage) for subject in subjects}
+def _load_nouns(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, Noun]:
+    rows = dict(zip(batch.lookups, agreement_rows(batch), strict=True))
+    return {lookup: _noun(lookup, rows[lookup].profile.usage) for lookup in lookups}
 
 
-def _noun(subject: Subject, usage: Mapping[str, float]) -> Noun:
-    phrase = subject.phrase
+def _noun(lookup: Lookup, usage: Mapping[str, float]) -> Noun:
+    phrase = lookup.phrase
     return Noun(
-        tuple(term.id for term in subject.attested) if phrase.kind != "verb" else (),
+        tuple(term.id for term in lookup.attested) if phrase.kind != "verb" else (),
         tuple(usage[name] for name, _ in _USAGE.values()) if usage else (),
         (phrase.kind, phrase.head) == ("pronoun", "it"),
     )
@@ -103,12 +105,12 @@ def _load_emptiness(batch: Batch, texts: list[str]) -> dict[str, float | None]:
     return dict(zip(texts, profiles.empty_it(batch.knowledge, tokens), strict=True))
 
 
-class Contexts:
+class ContextData:
     """A unit is a noun in a slot, with the words that follow it if it is "it"."""
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
-        self.nouns, noun = batch.units(batch.of_subjects(_load_nouns))
+        self.nouns, noun = batch.units(batch.of_lookups(_load_nouns))
         roles, slot = number(map(_role, batch.mentions))
         self.slots = [_slot(verb, role) for verb, role in roles]
         mentions = zip(noun.tolist(), slot.tolist(), batch.mentions, strict=True)
@@ -135,7 +137,7 @@ class Contexts:
     def _vectors(self) -> dict[int, dict[int, bytes]]:
         verbs = [slot.verb for slot in self.slots]
         ids = [*self.terms.ids, *verbs, *_PEOPLE] if verbs else []
-        return self.batch.ask(self.batch.knowledge.vectors, ids)
+        return self.batch.ask(Knowledge.vectors, ids)
 
     @cached_property
     def noun_vectors(self) -> Vectors:
@@ -156,8 +158,10 @@ class Contexts:
         verbs, relations = np.array([*self.slots, (0, 0)], dtype=np.int64).T
         return verbs, relations
 
-    def pairs(self, antecedents: Indices, anaphors: Indices) -> "Pairs":
-        return Pairs(self, antecedents, anaphors, self.noun[antecedents], self.slot[anaphors])
+    def pairs(self, antecedents: Indices, anaphors: Indices) -> "ContextPairs":
+        return ContextPairs(
+            self, antecedents, anaphors, self.noun[antecedents], self.slot[anaphors]
+        )
 
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
         first, second = (self.nouns[self.noun[unit]] for unit in (antecedent, anaphor))
@@ -175,29 +179,29 @@ class Contexts:
             )
 
 
-class Pairs(NamedTuple):
-    contexts: Contexts
+class ContextPairs(NamedTuple):
+    contexts: ContextData
     a: Indices
     b: Indices
     noun: Indices  # the antecedent's
     slot: Indices  # the anaphor's
 
-    def unless_denied(self, scores: Column) -> Column:
+    def unless_blocked(self, scores: Column) -> Column:
         terms, (verbs, relations) = self.contexts.terms, self.contexts.slot_table
         pair, term = terms.members(self.noun)
         for relation in _RELATION_OF.values():
             chosen = np.flatnonzero(relations[self.slot[pair]] == relation)
             ids = terms.id_array[term[chosen]], verbs[self.slot[pair[chosen]]]
-            scores[pair[chosen[is_denied(self.contexts.batch, relation, *ids)]]] = 0
+            scores[pair[chosen[is_blocked(self.contexts.batch, relation, *ids)]]] = 0
         return scores
 
 
-group = Group("context", Contexts)
+group = Group("context", ContextData)
 _COLLECTS = Mention("it", verb="collect", role="subject")
 
 
 @group.feature("0 or more", "the government", _COLLECTS)
-def verb_fit(pairs: Pairs) -> Column:
+def verb_fit(pairs: ContextPairs) -> Column:
     """The PPMI of the antecedent in the anaphor's place: as its verb's subject or object, or as
     the owner of its noun. 0 if it was only seen elsewhere."""
     contexts, facts = pairs.contexts, pairs.contexts.preferences
@@ -213,43 +217,43 @@ def verb_fit(pairs: Pairs) -> Column:
 
 
 @group.feature("any", "the government", _COLLECTS)
-def verb_fit_smoothed(pairs: Pairs) -> Column:
+def verb_fit_smoothed(pairs: ContextPairs) -> Column:
     """The same, smoothed so that unseen pairs have a score."""
     contexts = pairs.contexts
-    return pairs.unless_denied(
+    return pairs.unless_blocked(
         contexts.noun_vectors.dot(pairs.noun, contexts.slot_vectors, pairs.slot)
     )
 
 
 @group.feature("-1 to 1", "the government", _COLLECTS)
-def verb_fit_cosine(pairs: Pairs) -> Column:
+def verb_fit_cosine(pairs: ContextPairs) -> Column:
     """The smoothed score as a cosine, which does not favour frequent words."""
     contexts = pairs.contexts
-    return pairs.unless_denied(
+    return pairs.unless_blocked(
         contexts.noun_vectors.cosine(pairs.noun, contexts.slot_vectors, pairs.slot)
     )
 
 
 @group.feature("-1 to 1", Mention("it", verb="impose", role="subject"), _COLLECTS)
-def same_fillers(pairs: Pairs) -> Column:
+def same_fillers(pairs: ContextPairs) -> Column:
     """How alike the nouns are that fill the antecedent's place and the anaphor's."""
     slots = pairs.contexts.slot_vectors
     return slots.cosine(pairs.contexts.slot[pairs.a], slots, pairs.slot)
 
 
 @group.feature("0 to 1", "a star", "the sun")
-def anaphor_definite(pairs: Pairs) -> Column:
+def anaphor_definite(pairs: ContextPairs) -> Column:
     """How often the anaphor's noun takes "the"."""
     return pairs.contexts.usage("definite", pairs.b)
 
 
 @group.feature("0 to 1", "a star", "the sun")
-def anaphor_definite_first(pairs: Pairs) -> Column:
+def anaphor_definite_first(pairs: ContextPairs) -> Column:
     """How often it does so at its first mention in a document, and so needs no antecedent."""
     return pairs.contexts.usage("definite_first", pairs.b)
 
 
-def _usage(name: str) -> Callable[[Contexts], Column]:
+def _usage(name: str) -> Callable[[ContextData], Column]:
     return lambda contexts: contexts.usage(name)
 
 
@@ -258,7 +262,7 @@ for _name, (_, _meaning) in _USAGE.items():
 
 
 @group.feature("0 to 1", Mention("it", after="is possible that they left"))
-def empty_it(contexts: Contexts) -> Column:
+def empty_it(contexts: ContextData) -> Column:
     """The chance that an "it" refers to nothing, from the words in `after`."""
     texts = contexts.after_it
     found = contexts.batch.load(_load_emptiness, filter(None, texts))
@@ -266,7 +270,7 @@ def empty_it(contexts: Contexts) -> Column:
 
 
 @group.feature("-1 to 1", Mention("they", verb="marry", role="subject"))
-def place_for_person(contexts: Contexts) -> Column:
+def place_for_person(contexts: ContextData) -> Column:
     """How well a man, a woman or a person fits its place, as the best of the three cosines."""
     slots, people = contexts.slot_vectors, contexts.people
     rows = [np.full(len(contexts.slot), row) for row in range(len(_PEOPLE))]

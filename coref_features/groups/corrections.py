@@ -43,18 +43,18 @@ def _corrections(batch: Batch, relation: Relation) -> _Corrections | None:
     return batch.load(_load_corrections, Relation).get(relation)
 
 
-def is_denied(batch: Batch, relation: Relation, terms: Ids, others: Ids) -> NDArray[np.bool_]:
+def is_blocked(batch: Batch, relation: Relation, terms: Ids, others: Ids) -> NDArray[np.bool_]:
     """Which of the pairs of term ids a correction rules out."""
-    denied = np.zeros(len(terms), dtype=bool)
+    blocked = np.zeros(len(terms), dtype=bool)
     if corrections := _corrections(batch, relation):
         for row in np.flatnonzero(np.isin(terms, corrections.terms)):
             pair = int(terms[row]), int(others[row])
             is_replaced = pair[0] in corrections.overridden and pair not in corrections.added
-            denied[row] = pair in corrections.blocked or is_replaced
-    return denied
+            blocked[row] = pair in corrections.blocked or is_replaced
+    return blocked
 
 
-def denial_reasons(
+def block_reasons(
     batch: Batch,
     group: Group,
     relation: Relation,

@@ -7,22 +7,18 @@ from itertools import product
 import numpy as np
 
 from coref_features.groups.base import Group
-from coref_features.groups.corrections import denial_reasons, is_denied
+from coref_features.groups.corrections import block_reasons, is_blocked
 from coref_features.groups.lexical import fact_reasons
-from coref_features.groups.mined_terms import (
-    ANCHORS,
-    FAMILIES,
-    NEIGHBOURS,
-    MinedTerms,
-)
+from coref_features.groups.mined_terms import FAMILIES, NEIGHBOURS, MinedTerms
 from coref_features.lookup.bags import Column, Indices, highest, where_known
 from coref_features.results import Reason
+from extractors.english.mention_words import ANCHOR_NOUNS
 from kb.schema.relations import IS_A, PART_OF, SMOOTHING_SPACES, Relation, Space
 
 
-class Mined(MinedTerms):
-    def pairs(self, antecedents: Indices, anaphors: Indices) -> "Pairs":
-        return Pairs(self, antecedents, anaphors)
+class MinedData(MinedTerms):
+    def pairs(self, antecedents: Indices, anaphors: Indices) -> "MinedPairs":
+        return MinedPairs(self, antecedents, anaphors)
 
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
         return _reasons(self, antecedent, anaphor)
@@ -31,7 +27,7 @@ class Mined(MinedTerms):
 class Direction:
     """What the terms of some units say of the terms of their partners."""
 
-    def __init__(self, mined: Mined, units: Indices, others: Indices) -> None:
+    def __init__(self, mined: MinedData, units: Indices, others: Indices) -> None:
         self.mined, self.units, self.others = mined, units, others
         self.pair, self.term, self.other = mined.terms.cross(units, mined.terms, others)
         found, self._fact = mined.facts.find(self.term, mined.terms.keys[self.other])
@@ -62,7 +58,7 @@ class Direction:
         mine, theirs = map(self.mined.vectors, SMOOTHING_SPACES[relation])
         scores, ids = mine.dot(self.units, theirs, self.others), self.mined.terms.id_array
         scores[
-            self.pair[is_denied(self.mined.batch, relation, ids[self.term], ids[self.other])]
+            self.pair[is_blocked(self.mined.batch, relation, ids[self.term], ids[self.other])]
         ] = 0
         return scores
 
@@ -78,8 +74,8 @@ class Direction:
         return _best_known(len(self.units), pair, cosines)
 
 
-class Pairs:
-    def __init__(self, mined: Mined, antecedents: Indices, anaphors: Indices) -> None:
+class MinedPairs:
+    def __init__(self, mined: MinedData, antecedents: Indices, anaphors: Indices) -> None:
         self.mined, self.a, self.b = mined, antecedents, anaphors
         self.forward = Direction(mined, antecedents, anaphors)
         self.backward = Direction(mined, anaphors, antecedents)
@@ -94,35 +90,35 @@ def _best_known(size: int, pair: Indices, cosines: Column) -> Column:
     return highest(size, pair[known], cosines[known].clip(-1, 1), np.nan)
 
 
-group = Group("mined", Mined)
+group = Group("mined", MinedData)
 
 
 @group.feature("0 to 1", "a violin", "the instrument")
-def hypernym(pairs: Pairs) -> Column:
+def hypernym(pairs: MinedPairs) -> Column:
     """The confidence that the antecedent is a kind of the anaphor. 0 if it is only known to be
     other things."""
     return pairs.forward.is_a(Relation.HYPERNYM)
 
 
 @group.feature("0 to 1", "an instrument", "the violin")
-def hyponym(pairs: Pairs) -> Column:
+def hyponym(pairs: MinedPairs) -> Column:
     """The same, the other way round."""
     return pairs.backward.is_a(Relation.HYPERNYM)
 
 
 @group.feature("0 to 1", "Bach", "the composer")
-def instance_of(pairs: Pairs) -> Column:
+def instance_of(pairs: MinedPairs) -> Column:
     """The confidence that the antecedent is an instance of the anaphor."""
     return pairs.forward.is_a(Relation.INSTANCE)
 
 
 @group.feature("0 to 1", "a composer", "Bach")
-def has_instance(pairs: Pairs) -> Column:
+def has_instance(pairs: MinedPairs) -> Column:
     """The same, the other way round."""
     return pairs.backward.is_a(Relation.INSTANCE)
 
 
-def _found_by(column: int) -> Callable[[Pairs], Column]:
+def _found_by(column: int) -> Callable[[MinedPairs], Column]:
     return lambda p: np.fmax(p.forward.families[:, column], p.backward.families[:, column])
 
 
@@ -133,32 +129,32 @@ for _column, (_family, _patterns) in enumerate(FAMILIES.items()):
 
 
 @group.feature("any", "Bach", "the musician")
-def hypernym_smoothed(pairs: Pairs) -> Column:
+def hypernym_smoothed(pairs: MinedPairs) -> Column:
     """The smoothed is-a score, which pairs that no sentence joined have too."""
     return pairs.forward.smoothed(Relation.HYPERNYM)
 
 
 @group.feature("any", "a musician", "Bach")
-def hyponym_smoothed(pairs: Pairs) -> Column:
+def hyponym_smoothed(pairs: MinedPairs) -> Column:
     """The same, the other way round."""
     return pairs.backward.smoothed(Relation.HYPERNYM)
 
 
 @group.feature("-1 to 1", "Israel", "the nation")
-def type_cosine(pairs: Pairs) -> Column:
+def type_cosine(pairs: MinedPairs) -> Column:
     """The best cosine between the anaphor's head and the three things that the antecedent most
     surely is."""
     return pairs.forward.type_cosine()
 
 
 @group.feature("-1 to 1", "a nation", "Israel")
-def type_cosine_back(pairs: Pairs) -> Column:
+def type_cosine_back(pairs: MinedPairs) -> Column:
     """The same, the other way round."""
     return pairs.backward.type_cosine()
 
 
 @group.feature("0 to 3", "France", "Germany")
-def shared_types(pairs: Pairs) -> Column:
+def shared_types(pairs: MinedPairs) -> Column:
     """How many of those three the two have in common."""
     types = pairs.mined.types
     pair, mine, theirs = types.cross(pairs.a, types, pairs.b)
@@ -167,19 +163,19 @@ def shared_types(pairs: Pairs) -> Column:
 
 
 @group.feature("0 to 1", "a wheel", "the car")
-def part_of(pairs: Pairs) -> Column:
+def part_of(pairs: MinedPairs) -> Column:
     """The confidence that the antecedent is a part, member or material of the anaphor."""
     return pairs.forward.part_of()
 
 
 @group.feature("0 to 1", "a car", "the wheel")
-def has_part(pairs: Pairs) -> Column:
+def has_part(pairs: MinedPairs) -> Column:
     """The same, the other way round."""
     return pairs.backward.part_of()
 
 
 @group.feature("0 to 1", "a flat", "the kitchen")
-def has_part_synonym(pairs: Pairs) -> Column:
+def has_part_synonym(pairs: MinedPairs) -> Column:
     """The confidence that the anaphor is a part of any WordNet synonym of the antecedent."""
     mined = pairs.mined
     pair, part, whole = mined.terms.cross(pairs.b, mined.synonyms, pairs.a)
@@ -190,19 +186,19 @@ def has_part_synonym(pairs: Pairs) -> Column:
 
 
 @group.feature("any", "a wheel", "the car")
-def part_of_smoothed(pairs: Pairs) -> Column:
+def part_of_smoothed(pairs: MinedPairs) -> Column:
     """The smoothed part-of score."""
     return pairs.forward.smoothed(Relation.PART)
 
 
 @group.feature("any", "a car", "the wheel")
-def has_part_smoothed(pairs: Pairs) -> Column:
+def has_part_smoothed(pairs: MinedPairs) -> Column:
     """The same, the other way round."""
     return pairs.backward.smoothed(Relation.PART)
 
 
 @group.feature("0 or more", "a doctor", "the patient")
-def association(pairs: Pairs) -> Column:
+def association(pairs: MinedPairs) -> Column:
     """Their PPMI within a window of text, if either is among the other's strongest associates."""
     sides = (pairs.forward, pairs.backward)
     strength = np.maximum(*(side.score("ppmi", Relation.ASSOCIATED) for side in sides))
@@ -211,32 +207,32 @@ def association(pairs: Pairs) -> Column:
 
 
 @group.feature("-1 to 1", "a doctor", "the hospital")
-def association_cosine(pairs: Pairs) -> Column:
+def association_cosine(pairs: MinedPairs) -> Column:
     """The cosine between the words that surround each."""
     return pairs.mined.cosine(Space.ASSOCIATION, pairs.a, pairs.b)
 
 
 @group.feature("0 or more", "an album", "the song")
-def follows(pairs: Pairs) -> Column:
+def follows(pairs: MinedPairs) -> Column:
     """The PPMI of Bunescu's pattern "... ANTECEDENT. The ANAPHOR ..."."""
     strength = pairs.backward.score("ppmi", Relation.FOLLOWS)
     return where_known(pairs.mined.has_associates[pairs.b], strength)
 
 
 @group.feature("0 to 1", "a town", "the city")
-def thesaurus_rank(pairs: Pairs) -> Column:
+def thesaurus_rank(pairs: MinedPairs) -> Column:
     """1 over the anaphor's rank among the antecedent's ten nearest neighbours, or 0."""
     return pairs.forward.reciprocal_rank()
 
 
 @group.feature("0 to 1", "a town", "the city")
-def thesaurus_rank_back(pairs: Pairs) -> Column:
+def thesaurus_rank_back(pairs: MinedPairs) -> Column:
     """The same, the other way round."""
     return pairs.backward.reciprocal_rank()
 
 
 @group.feature("0 to 1", "a town", "the city")
-def thesaurus_overlap(pairs: Pairs) -> Column:
+def thesaurus_overlap(pairs: MinedPairs) -> Column:
     """The share of those ten that the two have in common."""
     lists, terms = pairs.mined.neighbours, pairs.forward
     shared = np.bincount(lists.meet(terms.term, lists, terms.other).pair, None, len(terms.pair))
@@ -246,13 +242,13 @@ def thesaurus_overlap(pairs: Pairs) -> Column:
 
 
 @group.feature("-1 to 1", "a company", "the firm")
-def cosine(pairs: Pairs) -> Column:
+def cosine(pairs: MinedPairs) -> Column:
     """The cosine between their grammatical contexts."""
     return pairs.mined.cosine(Space.THESAURUS, pairs.a, pairs.b)
 
 
 @group.feature("0 to 1", "the French fleet", "the British fleet")
-def modifier_clash(pairs: Pairs) -> Column:
+def modifier_clash(pairs: MinedPairs) -> Column:
     """The confidence that a modifier of one is an alternative to a modifier of the other.
     Unknown unless both have modifiers."""
     pair, mine, theirs = pairs.modifiers
@@ -263,7 +259,7 @@ def modifier_clash(pairs: Pairs) -> Column:
 
 
 @group.feature("-1 to 1", "the northern side", "the southern side")
-def modifier_cosine(pairs: Pairs) -> Column:
+def modifier_cosine(pairs: MinedPairs) -> Column:
     """The best cosine between two different modifiers, one of each. Alternatives score high."""
     pair, mine, theirs = (
         part[pairs.modifiers[1] != pairs.modifiers[2]] for part in pairs.modifiers
@@ -273,34 +269,34 @@ def modifier_cosine(pairs: Pairs) -> Column:
 
 
 @group.feature("0 to 1", "Johann Sebastian Bach")
-def coverage(mined: Mined) -> Column:
+def coverage(mined: MinedData) -> Column:
     """The share of the mention's words in the longest of its terms that the knowledge base has."""
     return np.array([unit.coverage for unit in mined.units])
 
 
 @group.feature("-2 to 6", "the composer")
-def frequency(mined: Mined) -> Column:
+def frequency(mined: MinedData) -> Column:
     """The base-10 logarithm of its head's uses in a million words, and -2 for anything rarer."""
     uses = np.array([unit.uses for unit in mined.units]) * 1e6
     return np.log10((uses / (mined.batch.corpus_words or np.nan)).clip(0.01, 1e6))
 
 
 @group.feature("0 to 1", "Bach")
-def type_confidence(mined: Mined) -> Column:
+def type_confidence(mined: MinedData) -> Column:
     """The confidence of its surest is-a fact."""
     return mined.type_confidence
 
 
-def _likeness(column: int) -> Callable[[Mined], Column]:
+def _likeness(column: int) -> Callable[[MinedData], Column]:
     return lambda mined: mined.likeness[:, column]
 
 
-for _column, _anchor in enumerate(ANCHORS):
+for _column, _anchor in enumerate(ANCHOR_NOUNS):
     _meaning = f'Its cosine with "{_anchor}".'
     group.add(f"like_{_anchor}", "-1 to 1", _meaning, ("the composer",), _likeness(_column))
 
 
-def _reasons(mined: Mined, antecedent: int, anaphor: int) -> Iterator[Reason]:
+def _reasons(mined: MinedData, antecedent: int, anaphor: int) -> Iterator[Reason]:
     first, second = mined.units[antecedent], mined.units[anaphor]
     batch = mined.batch
     forward: dict[Relation, Sequence[str]] = {
@@ -318,7 +314,7 @@ def _reasons(mined: Mined, antecedent: int, anaphor: int) -> Iterator[Reason]:
     for one, other, features in ((first, second, forward), (second, first, backward)):
         for relation in (Relation.HYPERNYM, Relation.PART):
             pairs = product(one.terms, other.terms)
-            yield from denial_reasons(batch, group, relation, pairs, features[relation][:2])
+            yield from block_reasons(batch, group, relation, pairs, features[relation][:2])
     found = list(fact_reasons(batch, group, first.terms, second.terms, forward))
     is_typed = any(relation in IS_A for relation, _ in found)
     if not any(relation is Relation.ASSOCIATED for relation, _ in found):
@@ -346,7 +342,7 @@ def _reasons(mined: Mined, antecedent: int, anaphor: int) -> Iterator[Reason]:
         yield from _nearest_type(mined, antecedent, anaphor)
 
 
-def _nearest_type(mined: Mined, antecedent: int, anaphor: int) -> Iterator[Reason]:
+def _nearest_type(mined: MinedData, antecedent: int, anaphor: int) -> Iterator[Reason]:
     """The is-a fact behind `type_cosine`, when it is about a word much like the anaphor."""
     _, kinds = mined.types.members(np.array([antecedent]))
     cosines = mined.type_vectors.dot(kinds, mined.head_vectors, np.full(len(kinds), anaphor))

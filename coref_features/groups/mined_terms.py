@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from coref_features.groups.lexical import FACT_COLUMNS, TermLists, Vectors, term_bags
 from coref_features.groups.wordnet_words import Senses, senses_of
+from coref_features.lookup.backoff import Lookup
 from coref_features.lookup.bags import Bag, Bags, Column, Indices
 from coref_features.lookup.batch import Batch
-from coref_features.lookup.subjects import Subject
 from extractors.base.terms import term_id
+from extractors.english.mention_words import ANCHOR_NOUNS
 from extractors.miners.hypernyms import base_pattern
+from kb.read.knowledge import Knowledge
 from kb.read.records import TermRows
 from kb.schema.relations import IS_A, PART_OF, Relation, Space
 
@@ -23,13 +25,7 @@ _RELATIONS = (*IS_A, *PART_OF, Relation.ASSOCIATED, Relation.FOLLOWS)
 NEIGHBOURS = 10
 _TYPES = 3
 
-# A thesaurus's own axes differ from build to build. Likeness to these nouns does not.
-ANCHORS = (
-    *("person", "woman", "leader", "company", "government", "team", "city", "country"),
-    *("building", "animal", "plant", "food", "machine", "book", "song", "idea"),
-    *("problem", "method", "event", "decision", "year", "amount", "disease", "side"),
-)
-_ANCHOR_IDS = [term_id(anchor, False) for anchor in ANCHORS]
+_ANCHOR_IDS = [term_id(anchor, False) for anchor in ANCHOR_NOUNS]
 
 # Each family of is-a patterns, as a resolver may want to trust some more than others.
 FAMILIES = {
@@ -57,7 +53,7 @@ class _Facts(NamedTuple):
     has_associates: bool
 
 
-class Unit(NamedTuple):
+class MinedUnit(NamedTuple):
     terms: tuple[int, ...]
     modifiers: tuple[int, ...]
     coverage: float
@@ -65,14 +61,14 @@ class Unit(NamedTuple):
     senses: Senses | None
 
 
-def _load_units(batch: Batch, subjects: list[Subject]) -> dict[Subject, Unit]:
-    senses = dict(zip(batch.subjects, senses_of(batch), strict=True))
-    return {subject: _unit(subject, senses[subject]) for subject in subjects if subject.attested}
+def _load_units(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, MinedUnit]:
+    senses = dict(zip(batch.lookups, senses_of(batch), strict=True))
+    return {lookup: _unit(lookup, senses[lookup]) for lookup in lookups if lookup.attested}
 
 
-def _unit(subject: Subject, senses: Senses | None) -> Unit:
-    ids = tuple(term.id for term in subject.attested)
-    return Unit(ids, subject.phrase.modifier_ids, subject.coverage, subject.uses, senses)
+def _unit(lookup: Lookup, senses: Senses | None) -> MinedUnit:
+    ids = tuple(term.id for term in lookup.attested)
+    return MinedUnit(ids, lookup.phrase.modifier_ids, lookup.coverage, lookup.uses, senses)
 
 
 def _load_facts(batch: Batch, ids: list[int]) -> dict[int, _Facts]:
@@ -130,7 +126,7 @@ class MinedTerms:
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
-        self.units, self.unit = batch.units(batch.of_subjects(_load_units))
+        self.units, self.unit = batch.units(batch.of_lookups(_load_units))
         self.terms = TermLists([unit.terms for unit in self.units])
         self.modifiers = TermLists([unit.modifiers for unit in self.units])
         self._spaces: dict[Space, Vectors] = {}
@@ -200,7 +196,7 @@ class MinedTerms:
     @cached_property
     def _vectors(self) -> dict[int, dict[int, bytes]]:
         ids = [*self.terms.ids, *self.types.ids, *self.modifiers.ids, *_ANCHOR_IDS]
-        return self.batch.ask(self.batch.knowledge.vectors, ids)
+        return self.batch.ask(Knowledge.vectors, ids)
 
     def _first(self, lists: Iterable[Sequence[int]], space: Space) -> Vectors:
         return Vectors.first(lists, self._vectors, space)

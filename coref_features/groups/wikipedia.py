@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from coref_features.groups.base import Group
 from coref_features.groups.wikipedia_pages import (
     TAXONOMY_LEVELS,
-    Pages,
-    Unit,
+    PageGraphs,
+    PageUnit,
     climb,
     graph_above,
 )
@@ -17,12 +17,13 @@ from coref_features.lookup.bags import Bags, Column, Indices, Matches, highest, 
 from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
 from extractors.base.terms import term_id
+from kb.read.knowledge import Knowledge
 from kb.read.wikipedia import Edge, Meaning
 
 
-class Encyclopedia(Pages):
-    def pairs(self, antecedents: Indices, anaphors: Indices) -> "Pairs":
-        return Pairs(self, antecedents, anaphors)
+class WikipediaData(PageGraphs):
+    def pairs(self, antecedents: Indices, anaphors: Indices) -> "WikipediaPairs":
+        return WikipediaPairs(self, antecedents, anaphors)
 
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
         return _reasons(self.pairs(np.array([antecedent]), np.array([anaphor])))
@@ -44,8 +45,8 @@ class Paths:
         return where_known(self.known, highest(self._size, self.common.pair, values))
 
 
-class Pairs:
-    def __init__(self, known: Encyclopedia, antecedents: Indices, anaphors: Indices) -> None:
+class WikipediaPairs:
+    def __init__(self, known: WikipediaData, antecedents: Indices, anaphors: Indices) -> None:
         self.known, self.a, self.b = known, antecedents, anaphors
         self.taxonomy = Paths(known.taxonomy, antecedents, anaphors)
         self.graph = Paths(known.graph, antecedents, anaphors)
@@ -64,11 +65,11 @@ class Pairs:
         return where_known((places.sizes[units] > 0) & (articles.sizes[others] > 0), prior)
 
 
-group = Group("wikipedia", Encyclopedia)
+group = Group("wikipedia", WikipediaData)
 
 
 @group.feature("0 to 1", "the Internal Revenue Service", "the IRS")
-def alias(pairs: Pairs) -> Column:
+def alias(pairs: WikipediaPairs) -> Column:
     """Both can name one article: the geometric mean of their priors for it. 0 if they only name
     different ones."""
     articles = pairs.known.articles
@@ -79,33 +80,33 @@ def alias(pairs: Pairs) -> Column:
 
 
 @group.feature("0 to 1", "France", "the French republic")
-def demonym(pairs: Pairs) -> Column:
+def demonym(pairs: WikipediaPairs) -> Column:
     """A word of one is the demonym of the other's article: the prior of that article."""
     return np.fmax(pairs.demonym(pairs.a, pairs.b), pairs.demonym(pairs.b, pairs.a))
 
 
 @group.feature("0 to 1", "Mumbai", "the city")
-def instance_of(pairs: Pairs) -> Column:
+def instance_of(pairs: WikipediaPairs) -> Column:
     """The anaphor's noun heads a category above the antecedent in the taxonomy: 1 over the links
     between, or 0."""
     return pairs.is_a(pairs.a, pairs.b)
 
 
 @group.feature("0 to 1", "a city", "Mumbai")
-def has_instance(pairs: Pairs) -> Column:
+def has_instance(pairs: WikipediaPairs) -> Column:
     """The same, the other way round."""
     return pairs.is_a(pairs.b, pairs.a)
 
 
 @group.feature("0 to 1", "the Ganges", "the Yamuna")
-def taxonomy_path(pairs: Pairs) -> Column:
+def taxonomy_path(pairs: WikipediaPairs) -> Column:
     """1 / (1 + the fewest is-a links between their pages), or 0 if they do not meet within four
     levels."""
     return pairs.taxonomy.best(1 / (1 + pairs.taxonomy.length))
 
 
 @group.feature("0 to 1", "the Ganges", "the Yamuna")
-def taxonomy_wu_palmer(pairs: Pairs) -> Column:
+def taxonomy_wu_palmer(pairs: WikipediaPairs) -> Column:
     """Wu and Palmer's measure over the same paths, which favours meeting in a deep category."""
     paths = pairs.taxonomy
     depth = 2 * (paths.bags["depth"][paths.common.left] + 1)
@@ -113,20 +114,20 @@ def taxonomy_wu_palmer(pairs: Pairs) -> Column:
 
 
 @group.feature("0 to 2.31", "the Ganges", "the Yamuna")
-def taxonomy_leacock_chodorow(pairs: Pairs) -> Column:
+def taxonomy_leacock_chodorow(pairs: WikipediaPairs) -> Column:
     """Leacock and Chodorow's measure over the same paths, with a depth of five."""
     return pairs.taxonomy.best(-np.log((pairs.taxonomy.length + 1) / (2 * TAXONOMY_LEVELS + 2)))
 
 
 @group.feature("0 to 1", "Mumbai", "Delhi")
-def graph_path(pairs: Pairs) -> Column:
+def graph_path(pairs: WikipediaPairs) -> Column:
     """1 / (1 + the fewest category links of any kind between their pages), or 0 if they do not
     meet within three levels."""
     return pairs.graph.best(1 / (1 + pairs.graph.length))
 
 
 @group.feature("0 to 1", "Mumbai", "Delhi")
-def graph_overlap(pairs: Pairs) -> Column:
+def graph_overlap(pairs: WikipediaPairs) -> Column:
     """The categories within three levels of both, over the number for the one that has fewer."""
     paths = pairs.graph
     fewer = np.minimum(paths.bags.sizes[pairs.a], paths.bags.sizes[pairs.b])
@@ -136,13 +137,13 @@ def graph_overlap(pairs: Pairs) -> Column:
 
 
 @group.feature("0 to 1", "Bach")
-def prior(known: Encyclopedia) -> Column:
+def prior(known: WikipediaData) -> Column:
     """The chance that it means its likeliest article."""
     articles = known.articles
     return highest(len(known.units), articles.owner, articles["prior"], np.nan)
 
 
-def _reasons(pairs: Pairs) -> Iterator[Reason]:
+def _reasons(pairs: WikipediaPairs) -> Iterator[Reason]:
     known = pairs.known
     first, second = known.units[pairs.a[0]], known.units[pairs.b[0]]
     for one in first.pages:
@@ -163,7 +164,7 @@ def _reasons(pairs: Pairs) -> Iterator[Reason]:
                     ["demonym"], f"“{place.name}” is a demonym of {place.title}", direct=True
                 )
         above = climb(graph, [meaning.page for meaning in unit.pages], taxonomy=True)
-        pages = known.batch.ask(known.batch.knowledge.pages, above).values()
+        pages = known.batch.ask(Knowledge.pages, above).values()
         for page in sorted(pages, key=lambda page: (above[page.id], -page.id)):
             if page.head and above[page.id] and term_id(page.head, False) in partner.heads:
                 path = _titles(known.batch, _way_up(graph, unit, page.id, taxonomy=True))
@@ -190,11 +191,13 @@ def _how_named(meaning: Meaning) -> str:
 
 
 def _titles(batch: Batch, ids: list[int]) -> tuple[str, ...]:
-    pages = batch.ask(batch.knowledge.pages, ids)
+    pages = batch.ask(Knowledge.pages, ids)
     return tuple(pages[page].full_title for page in ids)
 
 
-def _way_up(graph: Mapping[int, list[Edge]], unit: Unit, goal: int, taxonomy: bool) -> list[int]:
+def _way_up(
+    graph: Mapping[int, list[Edge]], unit: PageUnit, goal: int, taxonomy: bool
+) -> list[int]:
     """The pages on a shortest way from one of the unit's own to the goal, which is above them."""
     ways = [[meaning.page] for meaning in unit.pages]
     seen = {way[0] for way in ways}

@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from coref_features.groups.lexical import TermLists
+from coref_features.lookup.backoff import Lookup, meanings_of
 from coref_features.lookup.bags import Bag, Bags, bags_of, term_keys
 from coref_features.lookup.batch import Batch
-from coref_features.lookup.subjects import Subject, meanings_of
 from extractors.base.terms import term_id
+from kb.read.knowledge import Knowledge
 from kb.read.taxonomy import distances
 from kb.read.wikipedia import AliasKind, Edge, Meaning
 
@@ -20,7 +21,7 @@ _MOST_ARTICLES = 3
 _LEAST_PRIOR = 0.1
 
 
-class Unit(NamedTuple):
+class PageUnit(NamedTuple):
     pages: tuple[Meaning, ...]  # what the mention may stand for
     places: tuple[Meaning, ...]  # what it or a modifier is the demonym of
     heads: tuple[int, ...]  # its common-noun terms
@@ -32,17 +33,17 @@ class _Above(NamedTuple):
     kinds: Bag  # by the head nouns of the taxonomy's categories: steps
 
 
-def _load_units(batch: Batch, subjects: list[Subject]) -> dict[Subject, Unit]:
-    subjects = [subject for subject in subjects if subject.phrase.kind in ("name", "nominal")]
-    names = {term.lemma for subject in subjects for term in subject.terms}
-    names.update(word for s in subjects for word in (*s.phrase.modifiers, s.phrase.head))
-    found = batch.ask(batch.knowledge.meanings, names)
-    return {subject: _unit(subject, found) for subject in subjects}
+def _load_units(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, PageUnit]:
+    lookups = [lookup for lookup in lookups if lookup.phrase.kind in ("name", "nominal")]
+    names = {term.lemma for lookup in lookups for term in lookup.terms}
+    names.update(word for s in lookups for word in (*s.phrase.modifiers, s.phrase.head))
+    found = batch.ask(Knowledge.meanings, names)
+    return {lookup: _unit(lookup, found) for lookup in lookups}
 
 
-def _unit(subject: Subject, found: Mapping[str, list[Meaning]]) -> Unit:
-    phrase = subject.phrase
-    named = (term for term in subject.terms if term.lemma in found)
+def _unit(lookup: Lookup, found: Mapping[str, list[Meaning]]) -> PageUnit:
+    phrase = lookup.phrase
+    named = (term for term in lookup.terms if term.lemma in found)
     choices = (_choose(meanings_of(phrase, term, found), term.is_name) for term in named)
     places = tuple(
         meaning
@@ -50,8 +51,8 @@ def _unit(subject: Subject, found: Mapping[str, list[Meaning]]) -> Unit:
         for meaning in found.get(word, ())
         if AliasKind.DEMONYM in meaning.kinds
     )
-    heads = tuple(term.id for term in subject.terms if not term.is_name)
-    return Unit(next(filter(None, choices), ()), places, heads)
+    heads = tuple(term.id for term in lookup.terms if not term.is_name)
+    return PageUnit(next(filter(None, choices), ()), places, heads)
 
 
 def _choose(same: Sequence[Meaning], is_name: bool) -> tuple[Meaning, ...]:
@@ -69,7 +70,7 @@ def graph_above(batch: Batch, pages: Iterable[int]) -> dict[int, list[Edge]]:
     graph: dict[int, list[Edge]] = {}
     frontier = set(pages)
     for level in range(1, TAXONOMY_LEVELS + 1):
-        found = batch.ask(batch.knowledge.parents, frontier)
+        found = batch.ask(Knowledge.parents, frontier)
         graph.update(found)
         edges = (edge for edges in found.values() for edge in edges)
         frontier = {e.page for e in edges if e.is_a or level < _GRAPH_LEVELS} - graph.keys()
@@ -90,7 +91,7 @@ def _load_above(batch: Batch, keys: list[tuple[int, ...]]) -> dict[tuple[int, ..
     graph = graph_above(batch, {page for key in keys for page in key})
     taxonomies = {key: climb(graph, key, taxonomy=True) for key in keys}
     reached = {page for steps in taxonomies.values() for page in steps}
-    pages = batch.ask(batch.knowledge.pages, reached)
+    pages = batch.ask(Knowledge.pages, reached)
     heads = {page.head for page in pages.values() if page.head}
     head_keys = dict(
         zip(heads, term_keys([term_id(h, False) for h in heads]).tolist(), strict=True)
@@ -110,12 +111,12 @@ def _priors(lists: Sequence[Sequence[Meaning]]) -> Bags:
     return Bags.of(list(map(len, lists)), pages, priors, ["prior"])
 
 
-class Pages:
+class PageGraphs:
     """Each part is loaded when a feature first asks for it."""
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
-        self.units, self.unit = batch.units(batch.of_subjects(_load_units))
+        self.units, self.unit = batch.units(batch.of_lookups(_load_units))
         self.articles = _priors([[m for m in u.pages if not m.is_category] for u in self.units])
 
     @cached_property

@@ -48,7 +48,7 @@ _SOON_AGREEMENT = np.array(
 )
 
 
-class Words:
+class WordNetData:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
         self.senses, self.unit = batch.units(senses_of(batch))
@@ -79,17 +79,17 @@ class Words:
     def lexnames(self) -> Indices:
         return np.array([NOUN_FILES.index(word.first.lexname) for word in self.words])
 
-    def pairs(self, antecedents: Indices, anaphors: Indices) -> "Pairs":
-        return Pairs(self, antecedents, anaphors)
+    def pairs(self, antecedents: Indices, anaphors: Indices) -> "WordNetPairs":
+        return WordNetPairs(self, antecedents, anaphors)
 
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
         return _reasons(self._batch, self.pairs(np.array([antecedent]), np.array([anaphor])))
 
 
-class Pairs:
+class WordNetPairs:
     """Pairs of words, with an entry for each ancestor that a sense of each has in common."""
 
-    def __init__(self, words: Words, antecedents: Indices, anaphors: Indices) -> None:
+    def __init__(self, words: WordNetData, antecedents: Indices, anaphors: Indices) -> None:
         self.words, self.a, self.b = words, antecedents, anaphors
         self.common = words.ancestors.meet(antecedents, words.ancestors, anaphors)
         self.up_a, self.up_b = self.both("distance")
@@ -153,43 +153,43 @@ class Pairs:
         return highest(len(self.a), self.routes.pair, self.reaches_whole(part, whole))
 
 
-group = Group("wordnet", Words)
+group = Group("wordnet", WordNetData)
 
 
 @group.feature("0 or 1", "a car", "the automobile")
-def synonym(pairs: Pairs) -> Column:
+def synonym(pairs: WordNetPairs) -> Column:
     """The heads share a sense."""
     return (pairs.path == 1).astype(np.float32)
 
 
 @group.feature("0 to 1", "a poodle", "the dog")
-def hypernym(pairs: Pairs) -> Column:
+def hypernym(pairs: WordNetPairs) -> Column:
     """The antecedent is a kind or an instance of the anaphor: 1 over the links between, or 0."""
     return pairs.best(1 / np.maximum(pairs.up_a, 1), (pairs.up_b == 0) & (pairs.up_a > 0))
 
 
 @group.feature("0 to 1", "a dog", "the poodle")
-def hyponym(pairs: Pairs) -> Column:
+def hyponym(pairs: WordNetPairs) -> Column:
     """The same, the other way round."""
     return pairs.best(1 / np.maximum(pairs.up_b, 1), (pairs.up_a == 0) & (pairs.up_b > 0))
 
 
 @group.feature("0 to 1", "a poodle", "the animal")
-def subsumes(pairs: Pairs) -> Column:
+def subsumes(pairs: WordNetPairs) -> Column:
     """The anaphor is a synonym or an ancestor, trusted less for rare senses: 1 over the
     product of the two senses' ranks, or 0."""
     return pairs.best(1 / ((pairs.sense_a + 1) * (pairs.sense_b + 1)), pairs.up_b == 0)
 
 
 @group.feature("0 or 1", "a violin", "the cello")
-def sisters(pairs: Pairs) -> Column:
+def sisters(pairs: WordNetPairs) -> Column:
     """Two different senses have the same parent."""
     distinct = pairs.path < 1
     return pairs.best((pairs.up_a == 1) & (pairs.up_b == 1)) * distinct
 
 
 @group.feature("0 or 1", "a king", "the queen")
-def antonym(pairs: Pairs) -> Column:
+def antonym(pairs: WordNetPairs) -> Column:
     """The heads are opposites."""
     words = pairs.words
     found = words.antonyms.meet(pairs.a, words.ancestors, pairs.b)
@@ -197,118 +197,118 @@ def antonym(pairs: Pairs) -> Column:
 
 
 @group.feature("0 or 1", "a wheel", "the bicycle")
-def part_of(pairs: Pairs) -> Column:
+def part_of(pairs: WordNetPairs) -> Column:
     """The antecedent is a part, member or substance of the anaphor, or inherits that."""
     return pairs.is_part(pairs.routes.left, pairs.routes.right)
 
 
 @group.feature("0 or 1", "a bicycle", "the wheel")
-def has_part(pairs: Pairs) -> Column:
+def has_part(pairs: WordNetPairs) -> Column:
     """The same, the other way round."""
     return pairs.is_part(pairs.routes.right, pairs.routes.left)
 
 
 @group.feature("0 or 1", "a woman", "the teacher")
-def soon_class(pairs: Pairs) -> NDArray[np.bool_]:
+def soon_class(pairs: WordNetPairs) -> NDArray[np.bool_]:
     """The first senses have the same class among Soon et al.'s ten, or one is above the other."""
     classes = pairs.words.soon_classes
     return _SOON_AGREEMENT[classes[pairs.a], classes[pairs.b]]
 
 
 @group.feature("0 or 1", "a hammer", "the bridge")
-def same_file(pairs: Pairs) -> NDArray[np.bool_]:
+def same_file(pairs: WordNetPairs) -> NDArray[np.bool_]:
     """The first senses are in the same one of WordNet's 26 files, such as artifact or group."""
     return pairs.words.lexnames[pairs.a] == pairs.words.lexnames[pairs.b]
 
 
 @group.feature("0 to 1", "a dog", "the cat")
-def path(pairs: Pairs) -> Column:
+def path(pairs: WordNetPairs) -> Column:
     """1 / (1 + the fewest is-a links between them). Equal to NLTK's."""
     return pairs.path
 
 
 @group.feature("0 to 1", "a dog", "the cat")
-def first_sense_path(pairs: Pairs) -> Column:
+def first_sense_path(pairs: WordNetPairs) -> Column:
     """The same, between the first senses only."""
     return pairs.best(pairs.nearness, pairs.first_senses)
 
 
 @group.feature("0 to 1", "a dog", "the cat")
-def wu_palmer(pairs: Pairs) -> Column:
+def wu_palmer(pairs: WordNetPairs) -> Column:
     """The depth of the lowest common ancestor over the mean of their depths. Equal to NLTK's."""
     return pairs.best(pairs.wu_palmer)
 
 
 @group.feature("0 to 3.64", "a dog", "the cat")
-def leacock_chodorow(pairs: Pairs) -> Column:
+def leacock_chodorow(pairs: WordNetPairs) -> Column:
     """The negative logarithm of the path's length over twice WordNet's depth. Equal to NLTK's."""
     return np.log(np.maximum(pairs.path * 2 * MAX_DEPTH, 1))
 
 
 @group.feature("0 to 1", "a dog", "the cat")
-def resnik(pairs: Pairs) -> Column:
+def resnik(pairs: WordNetPairs) -> Column:
     """The intrinsic information content (IC) of the most informative common ancestor."""
     return pairs.best(pairs.information)
 
 
 @group.feature("0 to 1", "a dog", "the cat")
-def first_sense_resnik(pairs: Pairs) -> Column:
+def first_sense_resnik(pairs: WordNetPairs) -> Column:
     """The same, between the first senses only."""
     return pairs.best(pairs.information, pairs.first_senses)
 
 
 @group.feature("0 to 1", "a dog", "the cat")
-def lin(pairs: Pairs) -> Column:
+def lin(pairs: WordNetPairs) -> Column:
     """That ancestor's IC over the mean of their own."""
     own = pairs.own_information
     return pairs.best(np.divide(2 * pairs.information, own, np.ones_like(own), where=own > 0))
 
 
 @group.feature("0 to 1", "a dog", "the cat")
-def jiang_conrath(pairs: Pairs) -> Column:
+def jiang_conrath(pairs: WordNetPairs) -> Column:
     """1 - d/2, where d is their own ICs less twice the ancestor's. NLTK gives 1/d, unbounded."""
     return pairs.best(1 - pairs.own_information / 2 + pairs.information)
 
 
 @group.feature("0 to 1", "a musician", "the music")
-def harabagiu(pairs: Pairs) -> Column:
+def harabagiu(pairs: WordNetPairs) -> Column:
     """The best path of up to four is-a, gloss, part and derivation links from the first three
     senses, weighted as by Harabagiu et al.; 0 if there is none."""
     return highest(len(pairs.a), pairs.routes.pair, _PATH_WEIGHTS[pairs.route_steps])
 
 
 @group.feature("0 to 1", "the poodle")
-def information(words: Words) -> Column:
+def information(words: WordNetData) -> Column:
     """How specific the first sense is: its intrinsic information content."""
     return np.array([word.first.information for word in words.words])
 
 
 @group.feature("0 to 19", "the poodle")
-def depth(words: Words) -> Column:
+def depth(words: WordNetData) -> Column:
     """The fewest links from the first sense up to "entity"."""
     return np.array([word.first.min_depth for word in words.words])
 
 
 @group.feature("1 or more", "the bank")
-def senses(words: Words) -> Indices:
+def senses(words: WordNetData) -> Indices:
     """How many senses the head has."""
     return words.sense_counts
 
 
 @group.feature("0 to 25", "the poodle")
-def file(words: Words) -> Indices:
+def file(words: WordNetData) -> Indices:
     """Which of WordNet's files of nouns has the first sense, in WordNet's order. A category."""
     return words.lexnames
 
 
 @group.feature("0 to 9", "the woman")
-def soon_class_number(words: Words) -> Indices:
+def soon_class_number(words: WordNetData) -> Indices:
     """Its class among female, male, person, organization, location, date, time, money, percent
     and object. A category."""
     return words.soon_classes
 
 
-def _reasons(batch: Batch, pairs: Pairs) -> Iterator[Reason]:
+def _reasons(batch: Batch, pairs: WordNetPairs) -> Iterator[Reason]:
     words = pairs.words
     senses_a, senses_b = words.senses[pairs.a[0]], words.senses[pairs.b[0]]
     if not len(pairs.nearness):

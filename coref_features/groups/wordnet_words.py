@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from coref_features.lookup.backoff import Lookup
 from coref_features.lookup.bags import Bag, bags_of
 from coref_features.lookup.batch import Batch
-from coref_features.lookup.subjects import Subject
+from kb.read.knowledge import Knowledge
 from kb.read.wordnet import Pointer, Synset, WordSense
 
 Senses = tuple[int, ...]  # a word's synsets, the most frequent first
@@ -66,37 +67,37 @@ class Word(NamedTuple):
 
 
 def senses_of(batch: Batch) -> list[Senses | None]:
-    """Each subject's senses: those of the first of its terms that WordNet has."""
-    return batch.of_subjects(_choose_senses)
+    """Each lookup's senses: those of the first of its terms that WordNet has."""
+    return batch.of_lookups(_choose_senses)
 
 
-def _choose_senses(batch: Batch, subjects: list[Subject]) -> dict[Subject, Senses]:
-    lemmas = {term.lemma for subject in subjects for term in subject.terms}
-    verbs = {subject.phrase.head for subject in subjects if subject.phrase.kind == "verb"}
-    nouns = batch.ask(batch.knowledge.senses, lemmas)
-    events = batch.ask(batch.knowledge.derived_nouns, verbs)
+def _choose_senses(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, Senses]:
+    lemmas = {term.lemma for lookup in lookups for term in lookup.terms}
+    verbs = {lookup.phrase.head for lookup in lookups if lookup.phrase.kind == "verb"}
+    nouns = batch.ask(Knowledge.senses, lemmas)
+    events = batch.ask(Knowledge.derived_nouns, verbs)
     chosen = {}
-    for subject in subjects:
-        if subject.phrase.kind == "verb":
-            senses = tuple(events.get(subject.phrase.head, ()))
+    for lookup in lookups:
+        if lookup.phrase.kind == "verb":
+            senses = tuple(events.get(lookup.phrase.head, ()))
         else:
-            senses = next(filter(None, _readings(subject, nouns)), ())
+            senses = next(filter(None, _readings(lookup, nouns)), ())
         if senses:
-            chosen[subject] = senses
+            chosen[lookup] = senses
     return chosen
 
 
-def _readings(subject: Subject, nouns: Mapping[str, list[WordSense]]) -> Iterator[Senses]:
-    for term in subject.terms:
+def _readings(lookup: Lookup, nouns: Mapping[str, list[WordSense]]) -> Iterator[Senses]:
+    for term in lookup.terms:
         yield tuple(s.synset for s in nouns.get(term.lemma, ()) if s.is_name == term.is_name)
-    if subject.phrase.kind == "nominal":  # "an American" is a common noun with a capital
-        yield tuple(sense.synset for sense in nouns.get(subject.phrase.head, ()))
+    if lookup.phrase.kind == "nominal":  # "an American" is a common noun with a capital
+        yield tuple(sense.synset for sense in nouns.get(lookup.phrase.head, ()))
 
 
 def synsets_and_ancestors(batch: Batch, ids: Iterable[int]) -> dict[int, Synset]:
-    found = batch.ask(batch.knowledge.synsets, ids)
+    found = batch.ask(Knowledge.synsets, ids)
     above = {ancestor for synset in found.values() for ancestor in synset.ancestors}
-    return batch.ask(batch.knowledge.synsets, above)
+    return batch.ask(Knowledge.synsets, above)
 
 
 def load_words(batch: Batch, words: list[Senses]) -> dict[Senses, Word]:

@@ -20,7 +20,8 @@ from coref_features.http.feature_routes import feature_routes
 from coref_features.http.gateway import BUILD_HEADER, Gateway, Monitor
 from coref_features.http.page_routes import UnknownTermError, lookup_routes, resolve_routes
 from coref_features.http.workers import Body, Workers
-from coref_features.service import DEFAULT_CACHE_SIZE, FeatureService
+from coref_features.limits import DEFAULT_CACHE_SIZE
+from coref_features.service import FeatureService
 from extractors.base.errors import CorefkbError
 from kb.safe_text import plain
 from kb.store import Store

@@ -14,6 +14,12 @@ from coref_features.http.workers import Body, Workers
 from coref_features.results import Explanation, FeatureMatrix
 from coref_features.service import FeatureService
 
+_LIMITS = {
+    name.lower(): value
+    for name, value in vars(limits).items()
+    if name.isupper() and not name.startswith("DEFAULT_")
+}
+
 
 def feature_routes(service: FeatureService, workers: Workers, monitor: Monitor) -> APIRouter:
     router = APIRouter(tags=["Features"])
@@ -76,7 +82,7 @@ def feature_routes(service: FeatureService, workers: Workers, monitor: Monitor) 
                 "version": empty.version,
                 "pair_features": [_describe(f) for g in groups for f in g.pair_features],
                 "mention_features": [_describe(f) for g in groups for f in g.mention_features],
-                "limits": {k.lower(): v for k, v in vars(limits).items() if k.isupper()},
+                "limits": _LIMITS,
             }
 
         return await workers.reply(work)

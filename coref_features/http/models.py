@@ -29,7 +29,7 @@ Index = Annotated[int, Field(ge=0, lt=limits.MENTIONS, strict=True)]
 _STRICT = ConfigDict(extra="forbid")  # a mistyped field must not pass for an absent one
 
 
-class Request(BaseModel):
+class StrictBody(BaseModel):
     model_config = _STRICT
 
 
@@ -72,7 +72,7 @@ def _known_groups(names: list[str]) -> list[str]:
         raise ValueError(str(error)) from None
 
 
-class WithGroups(Request):
+class WithGroups(StrictBody):
     groups: Annotated[list[Words], AfterValidator(_known_groups)] | None = Field(
         None, description=f"Which of {', '.join(GROUPS)} to compute. By default, all."
     )
@@ -135,7 +135,7 @@ class ExplainRequest(WithGroups):
     anaphor: AnyMention
 
 
-class ResolveRequest(Request):
+class ResolveRequest(StrictBody):
     text: str = Field(max_length=limits.TEXT_CHARACTERS)
 
 

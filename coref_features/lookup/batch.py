@@ -5,10 +5,10 @@ from functools import cached_property
 from operator import attrgetter
 from typing import TypeVar
 
+from coref_features.lookup.backoff import Lookup, lookup_of, possible_terms
 from coref_features.lookup.bags import Indices, number
 from coref_features.lookup.cache import Cache
 from coref_features.lookup.phrases import Phrase, read_phrases
-from coref_features.lookup.subjects import Subject, possible_terms, subject_of
 from coref_features.mentions import Mention
 from kb.read.knowledge import Knowledge
 
@@ -36,48 +36,50 @@ class Batch:
         """Entries from the build's cache, with one call of the loader for all that it lacks."""
         return self._cache.get(loader, keys, lambda missing: loader(self, missing))
 
-    def ask(self, method: Callable[[list[K]], Mapping[K, V]], keys: Iterable[K]) -> dict[K, V]:
-        """The same, where the loader is a method of `knowledge` as it stands."""
-        return self._cache.get(method.__name__, keys, method)
+    def ask(
+        self, method: Callable[[Knowledge, list[K]], Mapping[K, V]], keys: Iterable[K]
+    ) -> dict[K, V]:
+        """The same, where one method of the interface is the loader: `Knowledge.pages`."""
+        return self._cache.get(method, keys, getattr(self.knowledge, method.__name__))
 
     @property
-    def subjects(self) -> list[Subject]:
+    def lookups(self) -> list[Lookup]:
         """The distinct ones."""
         return self._read[0]
 
     @property
-    def subject(self) -> Indices:
-        """Each mention's place among `subjects`."""
+    def lookup_index(self) -> Indices:
+        """Each mention's place among `lookups`."""
         return self._read[1]
 
-    def of_subjects(
-        self, loader: Callable[["Batch", list[Subject]], Mapping[Subject, V]]
+    def of_lookups(
+        self, loader: Callable[["Batch", list[Lookup]], Mapping[Lookup, V]]
     ) -> list[V | None]:
-        """The loader's entry for each of `subjects`, if it has one."""
-        return list(map(self.load(loader, self.subjects).get, self.subjects))
+        """The loader's entry for each of `lookups`, if it has one."""
+        return list(map(self.load(loader, self.lookups).get, self.lookups))
 
-    def units(self, of_subjects: Iterable[K | None]) -> tuple[list[K], Indices]:
-        """The distinct values among the subjects', and each mention's place among those."""
-        distinct, place = number(of_subjects)
-        return distinct, place[self.subject]
+    def units(self, of_lookups: Iterable[K | None]) -> tuple[list[K], Indices]:
+        """The distinct values among the lookups', and each mention's place among those."""
+        distinct, place = number(of_lookups)
+        return distinct, place[self.lookup_index]
 
     @cached_property
-    def _read(self) -> tuple[list[Subject], Indices]:
+    def _read(self) -> tuple[list[Lookup], Indices]:
         wordings = list(map(_wording, self.mentions))
 
-        def read(missing: list[_Wording]) -> dict[_Wording, Subject]:
+        def read(missing: list[_Wording]) -> dict[_Wording, Lookup]:
             mention_of = dict(zip(wordings, self.mentions, strict=True))
             phrases = read_phrases([mention_of[wording] for wording in missing])
-            found = self.load(_subjects, phrases)
+            found = self.load(_lookups, phrases)
             return {w: found[phrase] for w, phrase in zip(missing, phrases, strict=True)}
 
-        subjects = self._cache.get(_wording, wordings, read)
-        return number(map(subjects.__getitem__, wordings))
+        lookups = self._cache.get(_wording, wordings, read)
+        return number(map(lookups.__getitem__, wordings))
 
 
-def _subjects(batch: Batch, phrases: list[Phrase]) -> dict[Phrase, Subject]:
+def _lookups(batch: Batch, phrases: list[Phrase]) -> dict[Phrase, Lookup]:
     names = (term.lemma for phrase in phrases if phrase.kind == "name" for term in phrase.terms)
-    pages = batch.ask(batch.knowledge.meanings, names)
+    pages = batch.ask(Knowledge.meanings, names)
     ids = (term.id for phrase in phrases for term in possible_terms(phrase, pages))
-    counts = batch.ask(batch.knowledge.term_counts, ids)
-    return {phrase: subject_of(phrase, counts, pages) for phrase in phrases}
+    counts = batch.ask(Knowledge.term_counts, ids)
+    return {phrase: lookup_of(phrase, counts, pages) for phrase in phrases}

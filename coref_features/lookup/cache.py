@@ -12,22 +12,22 @@ _NEW = object()
 
 
 class Cache:
-    """Keeps the `size` most recently used entries on each of its shelves. It is thread-safe.
+    """Keeps the `size` most recently used entries in each namespace. It is thread-safe.
 
     A larger batch is kept whole until the next one, since a long document is asked about often.
     """
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._shelves: dict[Hashable, OrderedDict[Any, Any]] = {}
+        self._namespaces: dict[Hashable, OrderedDict[Any, Any]] = {}
         self._lock = threading.Lock()
 
     def __len__(self) -> int:
         with self._lock:
-            return sum(map(len, self._shelves.values()))
+            return sum(map(len, self._namespaces.values()))
 
     def get(
-        self, shelf: Hashable, keys: Iterable[K], load: Callable[[list[K]], Mapping[K, V]]
+        self, namespace: Hashable, keys: Iterable[K], load: Callable[[list[K]], Mapping[K, V]]
     ) -> dict[K, V]:
         """The entries for the keys, with one call of `load` for all that are new.
 
@@ -37,7 +37,7 @@ class Cache:
         found: dict[K, V] = {}
         missing = []
         with self._lock:
-            entries = self._shelves.setdefault(shelf, OrderedDict())
+            entries = self._namespaces.setdefault(namespace, OrderedDict())
             for key in wanted:
                 entry = entries.get(key, _NEW)
                 if entry is _NEW:

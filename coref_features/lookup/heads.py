@@ -12,12 +12,12 @@ from coref_features.mentions import Kind, Mention
 from extractors.analyser import analyse, singular
 from extractors.analyser.analysis import TAGS, Analysis
 from extractors.base.documents import Document
+from extractors.english.mention_words import CAPITALISED_DETERMINERS
 from extractors.text.prose import one_line
 
 # The tagger knows sentences, not fragments, so each mention is read as an object.
 _FRAME = "We discussed {} ."
 _FRAME_WORDS = 2
-_OPENERS = ("The ", "A ", "An ", "This ", "That ", "These ", "Those ", "His ", "Her ", "Its ")
 _MOST_CHARACTERS = 300  # a head is never further into a phrase
 _LIMITING = threading.Lock()  # the limit is the whole process's, so it must be undone in order
 
@@ -48,7 +48,9 @@ def _blas() -> ThreadpoolController:
 
 def _framed(text: str) -> str:
     text = one_line(text[:_MOST_CHARACTERS])
-    return _FRAME.format(text[0].lower() + text[1:] if text.startswith(_OPENERS) else text)
+    first, space, rest = text.partition(" ")
+    is_determiner = space and first in CAPITALISED_DETERMINERS
+    return _FRAME.format(f"{first.lower()} {rest}" if is_determiner else text)
 
 
 def _complete(mention: Mention, analysis: Analysis, tokens: range, phrases: range) -> Mention:

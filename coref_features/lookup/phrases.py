@@ -11,9 +11,16 @@ from coref_features.lookup.heads import find_heads
 from coref_features.mentions import Kind, Mention
 from extractors.analyser import singular
 from extractors.base.terms import fold, term_id
-from extractors.english.pronouns import POSSESSIVES, PRONOUNS
+from extractors.english.mention_words import (
+    ACRONYMS_LIKE_PRONOUNS,
+    COORDINATION_BREAKS,
+    DETERMINERS,
+    NAME_ENDINGS,
+    NAME_JOINTS,
+    PREMODIFIER_BREAKS,
+)
+from extractors.english.pronouns import PRONOUNS
 from extractors.english.wordlists import HONORIFICS
-from extractors.english.wordlists import words as word_set
 
 _LONGEST_NAME = 8  # words
 _LONGEST_COMPOUND = 3
@@ -21,21 +28,17 @@ _MOST_MODIFIERS = 4
 
 _WORD = re.compile(r"'s\b|\w+(?:(?:[-.&]|'(?!s\b))\w+)*\.?|[,;:()&]")
 _SPACED_INITIALS = re.compile(r"\b[A-Z]\.(?: [A-Z]\.)+(?! ?[A-Z])")  # U. S., but not J. S. Bach
-_DETERMINERS = POSSESSIVES | word_set(
-    "the a an this that these those some any each every no both all another such 's"
-)
-_BREAKS = _DETERMINERS | frozenset([",", ";", ":", "(", ")", "and", "or", "of", "in"])
-_NAME_JOINTS = frozenset(["of", "for", "the", "de", "van", "von", "da", "la", "der", "bin", "&"])
-_NAME_ENDINGS = frozenset(["inc", "corp", "ltd", "llc", "plc", "co", "jr", "sr", "ii", "iii"])
 
 
-class Term(NamedTuple):
+class TermKey(NamedTuple):
+    """What a term would be filed under, whether or not a build has it."""
+
     lemma: str
     is_name: bool
     id: int
 
     @classmethod
-    def of(cls, spelling: str, is_name: bool = False) -> "Term":
+    def of(cls, spelling: str, is_name: bool = False) -> "TermKey":
         return cls(fold(spelling), is_name, term_id(spelling, is_name))
 
 
@@ -47,7 +50,7 @@ class Phrase(NamedTuple):
     core: str = ""  # the name, or the head with its modifiers, as written
     plural: bool | None = None
     # The whole name or compound, then its shorter endings; in the reading that capitals suggest.
-    terms: tuple[Term, ...] = ()
+    terms: tuple[TermKey, ...] = ()
     modifiers: tuple[str, ...] = ()
     has_determiner: bool = False
     coordinated: bool = False  # the head is only the first of a list
@@ -82,7 +85,7 @@ def words_of(text: str) -> list[str]:
 
 def _as_pronoun(mention: Mention) -> Mention:
     word = mention.text.strip()
-    is_noun_too = word in ("US", "IT", "WHO") or (word == "mine" and mention.kind)
+    is_noun_too = word in ACRONYMS_LIKE_PRONOUNS or (word == "mine" and mention.kind)
     if mention.kind in (None, "nominal") and fold(word) in PRONOUNS and not is_noun_too:
         return replace(mention, kind="pronoun")
     return mention
@@ -101,27 +104,26 @@ def _read(mention: Mention) -> Phrase:
         return Phrase(mention.kind or "nominal", "")
     lemma = fold(" ".join(words_of(mention.lemma or "")) or written[-1]).rstrip(".")
     if mention.kind == "verb":
-        return Phrase("verb", lemma, written[-1], False, (Term.of(lemma),))
+        return Phrase("verb", lemma, written[-1], False, (TermKey.of(lemma),))
 
     words = words_of(mention.text)
     place = _place_of(written[-1], words)
     if place is None:
         words, place = written, len(written) - 1
-    before = list(takewhile(lambda word: word.lower() not in _BREAKS, words[:place][::-1]))[::-1]
+    before = list(
+        takewhile(lambda word: word.lower() not in PREMODIFIER_BREAKS, words[:place][::-1])
+    )[::-1]
     if mention.kind == "name":
         phrase = _read_name(words, place, before, mention.plural is not False)
     else:
         phrase = _read_nominal(words, place, before, lemma)
+    same_level = takewhile(lambda word: word not in COORDINATION_BREAKS, words[place:])
     return phrase._replace(
         plural=mention.plural,
-        coordinated=bool(mention.plural) and "and" in takewhile(_is_level, words[place:]),
-        has_determiner=words[0].lower() in _DETERMINERS,
+        coordinated=bool(mention.plural) and "and" in same_level,
+        has_determiner=words[0].lower() in DETERMINERS,
         entity_type=mention.entity_type or ("PERSON" if _has_honorific(before) else None),
     )
-
-
-def _is_level(word: str) -> bool:
-    return word not in ("of", "in", "for", "with", "from", "on", "who", "which", "that")
 
 
 def _has_honorific(words: Sequence[str]) -> bool:
@@ -144,7 +146,7 @@ def _modifiers(words: Sequence[str]) -> tuple[str, ...]:
 def _read_nominal(words: list[str], place: int, before: list[str], lemma: str) -> Phrase:
     before = before + words[place].split("-")[:-1] if "-" not in lemma else before
     compound = [*before[1 - _LONGEST_COMPOUND :], lemma]
-    terms = tuple(Term.of(" ".join(compound[start:])) for start in range(len(compound)))
+    terms = tuple(TermKey.of(" ".join(compound[start:])) for start in range(len(compound)))
     core = " ".join([*before, words[place].split("-")[-1] if "-" not in lemma else words[place]])
     return Phrase("nominal", lemma, core, terms=terms, modifiers=_modifiers(before))
 
@@ -153,15 +155,15 @@ def _read_name(words: list[str], place: int, before: list[str], is_plural: bool)
     start, end = _reach(words, place, -1), _reach(words, place, 1) + 1
     if words[place].islower():  # no capitals to go by
         start = place - len(before)
-    start += start < place and words[start].lower() in _DETERMINERS
+    start += start < place and words[start].lower() in DETERMINERS
     name = words[max(start, end - _LONGEST_NAME) : end]
-    short = name[:-1] if name[1:] and name[-1].lower().rstrip(".") in _NAME_ENDINGS else name
+    short = name[:-1] if name[1:] and name[-1].lower().rstrip(".") in NAME_ENDINGS else name
     # "University of Texas" ends in its head, for the purpose of backing off.
     joint = next((i for i, word in enumerate(short) if i and word in ("of", "for")), len(short))
     whole = words[words[0].lower() == "the" : len(words) - (words[-1] == "'s")]
     spellings = [whole] if 1 < len(whole) <= _LONGEST_NAME and whole[0][0].isupper() else []
     spellings += [name, *(short[i:] for i in range(joint)), short[joint - 1 : joint]]
-    terms = dict.fromkeys(Term.of(_spell(spelling), True) for spelling in spellings)
+    terms = dict.fromkeys(TermKey.of(_spell(spelling), True) for spelling in spellings)
     last = fold(_spell(short[joint - 1 : joint]))
     head = singular(last) if is_plural and last.endswith("s") and "'" not in last else last
     described = before[: max(len(before) - (place - start), 0)]
@@ -175,7 +177,7 @@ def _reach(words: Sequence[str], place: int, step: int) -> int:
         word = words[other]
         if word[0].isupper() or (word[0].isdigit() and other == farthest + 1):
             farthest = other
-        elif word not in _NAME_JOINTS:
+        elif word not in NAME_JOINTS:
             break
     return farthest
 
@@ -184,5 +186,5 @@ def _spell(words: Sequence[str]) -> str:
     """Join a name's words, without the full stop that may have ended its sentence."""
     text = " ".join(words).replace(" 's", "'s").replace(" ,", ",")
     last = words[-1]
-    is_abbreviation = "." in last[:-1] or len(last) == 2 or last[:-1].lower() in _NAME_ENDINGS
+    is_abbreviation = "." in last[:-1] or len(last) == 2 or last[:-1].lower() in NAME_ENDINGS
     return text if is_abbreviation else text.removesuffix(".")

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from corefkb.cli.fact_view import fact_lines, quotation
 from corefkb.cli.output import bar, hanging, styled
+from extractors.english.mention_words import PRONOUN_OF_GENDER
 from kb.inspection.entry import Entry, Page, Section
 from kb.read.records import Term
 from kb.read.terms import is_slip
@@ -39,7 +40,6 @@ _USES = {
     ("follows", True): "followed by",
     ("contrast", False): "as against",
 }
-_PRONOUNS = {"masculine": "he", "feminine": "she", "neuter": "it", "plural": "they"}
 _MARGIN = 16
 _EXAMPLES = 2
 _WORTH_SHOWING = 0.1
@@ -96,7 +96,7 @@ class EntryView:
         profile = self.entry.profile
         rows = [
             (word, getattr(profile, name), f"{n:,}×" if (n := profile.counts[name]) else "")
-            for name, word in _PRONOUNS.items()
+            for name, word in PRONOUN_OF_GENDER.items()
         ]
         classes = sorted(profile.classes.items(), key=lambda pair: -pair[1])
         rows += [("animate", profile.animate, "")]

@@ -1,7 +1,7 @@
 """Options that several commands share, defined once."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,25 +15,19 @@ class Format(StrEnum):
     TSV = "tsv"
 
 
+def _kb(help: str) -> Any:
+    return typer.Option(
+        "--kb", envvar="COREFKB_KB", metavar="PATH|URL", show_default=False, help=help
+    )
+
+
 KbOption = Annotated[
     str | None,
-    typer.Option(
-        "--kb",
-        envvar="COREFKB_KB",
-        metavar="PATH|URL",
-        show_default=False,
-        help="A SQLite path or a PostgreSQL URL. Commands that only read default to the starter.",
-    ),
+    _kb("A SQLite path or a PostgreSQL URL. Commands that only read default to the starter."),
 ]
 ServiceOption = Annotated[
     str | None,
-    typer.Option(
-        "--kb",
-        envvar="COREFKB_KB",
-        metavar="PATH|URL",
-        show_default=False,
-        help="A SQLite path, or the URL of PostgreSQL or `corefkb serve`. Default: the starter.",
-    ),
+    _kb("A SQLite path, or the URL of PostgreSQL or `corefkb serve`. Default: the starter."),
 ]
 JsonOption = Annotated[
     bool, typer.Option("--json", help="The same as `--format json`.", rich_help_panel="Output")

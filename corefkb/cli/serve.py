@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from coref_features.limits import DEFAULT_CACHE_SIZE
 from corefkb.cli.options import KbOption
 from corefkb.cli.output import note
 from extractors.base.errors import InputError
@@ -28,7 +29,7 @@ def serve(
     ] = None,
     cache_size: Annotated[
         int, typer.Option(min=0, metavar="N", help="How many terms to keep in memory.")
-    ] = 20_000,
+    ] = DEFAULT_CACHE_SIZE,
     access_log: Annotated[bool, typer.Option("--access-log", help="Log each request.")] = False,
 ) -> None:
     """Serve features, look-ups and a web page over HTTP.

@@ -11,6 +11,11 @@ from typing import Any, NamedTuple
 
 from extractors.base.terms import term_id
 from extractors.english.it_contexts import it_context
+from extractors.english.mention_words import (
+    DROPPED_DETERMINERS,
+    PERSONAL_TITLES,
+    POSTMODIFIER_OPENERS,
+)
 from extractors.english.name_parts import first_word, head_word
 from extractors.english.wordlists import (
     DESIGNATORS,
@@ -18,22 +23,15 @@ from extractors.english.wordlists import (
     HONORIFICS,
     MASCULINE_WORDS,
     TITLES,
-    words,
 )
 from kb.read.knowledge import Knowledge
 from kb.read.records import Cue, ProfileRow, UsageRow
 from kb.schema.profiles import CLASSES, FIRST_USES, GENDERS, PER_MILLE, REASONS, USES, Role
 
-_DETERMINERS = words("the a an this that these those my your his her its our their some")
-_POSTMODIFIERS = words("of in on at for with from who which that")
 _CERTAIN = 0.97  # for what grammar all but settles; the rest is shared, so nothing is ruled out
 # The shares among all nouns in an encyclopedia, toward which a rare noun's are smoothed.
 _USUAL = dict(
     zip((*USES, *FIRST_USES), (0.29, 0.13, 0.02, 0.08, 0.4, 0.14, 0.25, 0.06), strict=True)
-)
-# Unlike "general" or "king", these hardly ever open the name of anything but a person.
-_PERSONAL_TITLES = HONORIFICS | words(
-    "president senator governor mayor judge professor minister secretary chancellor ambassador"
 )
 _ENOUGH_USES = 10  # for a compound to speak for itself
 
@@ -112,9 +110,11 @@ def look_up(knowledge: Knowledge, queries: Sequence[Query | str]) -> list[Profil
 def parse(text: str) -> Query:
     """Capitals make a name: "the French composers" is a plural noun, "Mrs. Lee" a name."""
     parts = text.replace("_", " ").split()
-    if len(parts) > 1 and parts[0].lower() in _DETERMINERS:
+    if len(parts) > 1 and parts[0].lower() in DROPPED_DETERMINERS:
         del parts[0]
-    end = next((n for n, word in enumerate(parts) if n and word in _POSTMODIFIERS), len(parts))
+    end = next(
+        (n for n, word in enumerate(parts) if n and word in POSTMODIFIER_OPENERS), len(parts)
+    )
     if not parts or not parts[end - 1].islower():
         while parts and parts[0].islower() and not parts[-1].islower():
             del parts[0]
@@ -167,7 +167,7 @@ def _name_steps(query: Query) -> Iterator[tuple[str | None, Role, str]]:
 def _split_titles(name: str) -> tuple[list[str], str]:
     parts, titles = name.split(), []
     # "Home Secretary Ann Keller"
-    office = next((n for n, word in enumerate(parts[:-2]) if word.lower() in _PERSONAL_TITLES), 0)
+    office = next((n for n, word in enumerate(parts[:-2]) if word.lower() in PERSONAL_TITLES), 0)
     if office and parts[office + 1][0].isupper():
         del parts[:office]
     while len(parts) > 1 and (parts[0].lower() in HONORIFICS or parts[0].lower() in TITLES):
@@ -250,7 +250,7 @@ def _with_honorific(profile: Profile, query: Query) -> Profile:
     if not query.is_name or profile.matched == query.phrase or "correction" in profile.reasons:
         return profile
     titles, name = _split_titles(query.phrase)
-    personal = next((title for title in titles if title in _PERSONAL_TITLES), None)
+    personal = next((title for title in titles if title in PERSONAL_TITLES), None)
     if name.lower().rpartition(" ")[2] in DESIGNATORS and HONORIFICS.isdisjoint(titles):
         personal = None
     if not personal and profile.classes.get("person", 1) < 0.25:

@@ -7,12 +7,13 @@ from string import ascii_lowercase
 
 from extractors.base.terms import fold
 from extractors.english.inflection import possible_singulars
+from extractors.english.mention_words import ARTICLES
 from kb.read.knowledge import Knowledge
 from kb.read.records import Term
 from kb.read.wikipedia import CATEGORY_PREFIX, WikiPage, split_title
 from kb.safe_text import is_storable
 
-_ARTICLE = re.compile(r"^(?:the|an?) +(?=\S)", re.IGNORECASE)
+_ARTICLE = re.compile(rf"^(?:{'|'.join(ARTICLES)}) +(?=\S)", re.IGNORECASE)
 _LONGEST = 500  # characters; no term comes near it
 _LOOKALIKES = 5000  # frequent terms that are compared with a misspelling
 _MIN_LIKENESS = 0.78

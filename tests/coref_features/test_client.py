@@ -1,10 +1,12 @@
 import inspect
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from coref_features import limits
 from coref_features.client import FeatureClient
+from coref_features.groups import GROUPS
 from coref_features.http.server import listen, url_of
 from coref_features.mentions import Mention
 from coref_features.service import FeatureService
@@ -86,3 +88,17 @@ def test_errors(primer_kb, primer_url):
         pytest.raises(UnavailableError, match="cannot reach"),
     ):
         client.features([])
+
+
+def test_it_reads_a_later_release_by_name(client, primer, monkeypatch):
+    pairs = [("Bach", "the composer"), ("Handel", "the composer")]
+    before = primer.features(pairs)
+    first = GROUPS["wordnet"]
+    added = replace(first.pair_features[0], name="wordnet_added")
+    monkeypatch.setattr(first, "pair_features", [added, *first.pair_features])
+    monkeypatch.setattr("coref_features.service.FEATURE_VERSION", before.version + 1)
+    after = client.features(pairs)
+    assert (after.version, after.names) == (before.version + 1, (added.name, *before.names))
+    for name in before.names:
+        np.testing.assert_array_equal(after[name], before[name])
+    assert added.name in client.explain(*pairs[0]).features

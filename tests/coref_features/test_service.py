@@ -120,10 +120,10 @@ def test_cache_keeps_the_most_recently_used():
         return {key: key.upper() for key in keys if key != "x"}
 
     for _ in range(2):  # a batch that is larger than the cache is still loaded only once
-        assert cache.get("shelf", "bxa", load) == {"a": "A", "b": "B"}
-    assert cache.get("shelf", "c", load) == {"c": "C"}
+        assert cache.get("terms", "bxa", load) == {"a": "A", "b": "B"}
+    assert cache.get("terms", "c", load) == {"c": "C"}
     assert len(cache) == 2
-    assert cache.get("shelf", "ab", load) == {"a": "A", "b": "B"}
+    assert cache.get("terms", "ab", load) == {"a": "A", "b": "B"}
     assert loaded == ["b", "x", "a", "c", "b"]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from coref_features.lookup.phrases import Phrase, Term
+from coref_features.lookup.phrases import Phrase, TermKey
 from extractors.english.wordlists import DESIGNATORS, HONORIFICS, TITLES
 from kb.read.wikipedia import AliasKind, Meaning
 
@@ -18,29 +18,29 @@ _FORMS_OF_ADDRESS = HONORIFICS | TITLES
 
 
 @dataclass(eq=False, slots=True)
-class Subject:
-    """The terms under which a phrase is looked up.
+class Lookup:
+    """A phrase, with the terms under which one build has it.
 
     It is hashed by identity, which makes it a cheap key for all that is loaded of it.
     """
 
     phrase: Phrase
-    terms: tuple[Term, ...]  # the most specific first; the corpus may not have them
-    attested: tuple[Term, ...]  # the few to take mined knowledge from
+    terms: tuple[TermKey, ...]  # the most specific first; the corpus may not have them
+    attested: tuple[TermKey, ...]  # the few to take mined knowledge from
     coverage: float  # the share of the mention's words that the first of those has
     uses: int  # in the corpus, of the most frequent of those
 
 
-def possible_terms(phrase: Phrase, meanings: Meanings) -> Iterator[Term]:
-    """Every term whose count `subject_of` may ask for."""
+def possible_terms(phrase: Phrase, meanings: Meanings) -> Iterator[TermKey]:
+    """Every term whose count `lookup_of` may ask for."""
     yield from (*phrase.terms, *_other_readings(phrase))
     if _is_name(phrase):
         yield from filter(None, (_title(phrase, term, meanings) for term in phrase.terms))
         yield from _first_word(phrase)
-        yield from map(Term.of, _titles_in(phrase))
+        yield from map(TermKey.of, _titles_in(phrase))
 
 
-def subject_of(phrase: Phrase, counts: Counts, meanings: Meanings) -> Subject:
+def lookup_of(phrase: Phrase, counts: Counts, meanings: Meanings) -> Lookup:
     terms = _of_name(phrase, counts, meanings) if _is_name(phrase) else _of_noun(phrase, counts)
     terms = tuple(dict.fromkeys(terms))
     known = [term for term in terms if term.id in counts]
@@ -49,10 +49,10 @@ def subject_of(phrase: Phrase, counts: Counts, meanings: Meanings) -> Subject:
     words = attested[0].lemma.count(" ") + 1 if attested else 0
     coverage = min(words / (phrase.core.count(" ") + 1), 1)
     uses = max((counts[term.id] for term in attested), default=0)
-    return Subject(phrase, terms, attested, coverage, uses)
+    return Lookup(phrase, terms, attested, coverage, uses)
 
 
-def meanings_of(phrase: Phrase, term: Term, meanings: Meanings) -> list[Meaning]:
+def meanings_of(phrase: Phrase, term: TermKey, meanings: Meanings) -> list[Meaning]:
     """The pages that the term may name, as this mention writes it."""
     words = phrase.core.split()
     dropped = words[: -term.lemma.count(" ") - 1] if term in phrase.terms and term.is_name else []
@@ -71,38 +71,38 @@ def _is_name(phrase: Phrase) -> bool:
     return phrase.kind == "name" and bool(phrase.terms)
 
 
-def _title(phrase: Phrase, term: Term, meanings: Meanings) -> Term | None:
+def _title(phrase: Phrase, term: TermKey, meanings: Meanings) -> TermKey | None:
     """The article that the name most likely stands for."""
     for best in meanings_of(phrase, term, meanings)[:1]:
         if not best.is_category and best.prior >= _LIKELY_ALIAS:
-            return Term.of(best.title.partition(" (")[0], True)
+            return TermKey.of(best.title.partition(" (")[0], True)
     return None
 
 
-def _other_readings(phrase: Phrase) -> tuple[Term, ...]:
+def _other_readings(phrase: Phrase) -> tuple[TermKey, ...]:
     """The whole phrase and its head, read against their capitals."""
     if not phrase.terms:
         return ()
     is_name = phrase.kind != "name"
-    return Term.of(phrase.terms[0].lemma, is_name), Term.of(phrase.head, is_name)
+    return TermKey.of(phrase.terms[0].lemma, is_name), TermKey.of(phrase.head, is_name)
 
 
-def _first_word(phrase: Phrase) -> tuple[Term, Term]:
+def _first_word(phrase: Phrase) -> tuple[TermKey, TermKey]:
     """As a common noun, and as a name."""
     first = phrase.core.partition(" ")[0]
-    return Term.of(first), Term.of(first, True)
+    return TermKey.of(first), TermKey.of(first, True)
 
 
 def _titles_in(phrase: Phrase) -> list[str]:
     return [word for word in phrase.core.lower().split()[:-1] if word in TITLES]
 
 
-def _of_noun(phrase: Phrase, counts: Counts) -> Sequence[Term]:
+def _of_noun(phrase: Phrase, counts: Counts) -> Sequence[TermKey]:
     is_known = any(term.id in counts for term in phrase.terms)
     return phrase.terms + (() if is_known or phrase.kind == "verb" else _other_readings(phrase))
 
 
-def _of_name(phrase: Phrase, counts: Counts, meanings: Meanings) -> Sequence[Term]:
+def _of_name(phrase: Phrase, counts: Counts, meanings: Meanings) -> Sequence[TermKey]:
     whole_noun, head_noun = _other_readings(phrase)
     as_noun, as_name = counts.get(head_noun.id, 0), counts.get(phrase.terms[-1].id, 0)
     is_person = phrase.entity_type in ("PERSON", "PER", "person")
@@ -117,7 +117,7 @@ def _of_name(phrase: Phrase, counts: Counts, meanings: Meanings) -> Sequence[Ter
     is_known = phrase.terms[0].id in counts
     titles = _titles_in(phrase)
     if is_person or (titles and not is_known and phrase.head not in DESIGNATORS):
-        return (*_until_known(phrase, phrase.terms, counts, meanings), *map(Term.of, titles[:1]))
+        return (*_until_known(phrase, phrase.terms, counts, meanings), *map(TermKey.of, titles[:1]))
     compound = () if is_known else (whole_noun,)
     # Harvard University is a university, but Robert Smith is no smith.
     if as_noun > (0 if phrase.entity_type else as_name):
@@ -131,8 +131,8 @@ def _of_name(phrase: Phrase, counts: Counts, meanings: Meanings) -> Sequence[Ter
 
 
 def _until_known(
-    phrase: Phrase, names: tuple[Term, ...], counts: Counts, meanings: Meanings
-) -> tuple[Term, ...]:
+    phrase: Phrase, names: tuple[TermKey, ...], counts: Counts, meanings: Meanings
+) -> tuple[TermKey, ...]:
     """The names up to the first that is known, and its article's title.
 
     Shorter endings would be other people: Barack Obama is known, so "Obama" is not needed.
