@@ -20,13 +20,13 @@ def service(wordnet_location, small_kb):
 def test_values_lie_in_their_documented_ranges(service):
     mentions = list(dict.fromkeys(mention for f in FEATURES for mention in f.example))
     mentions += ["Aristotle", "Alabama", "Alaska", "Angola", "the philosopher", "the state"]
+    # The example for demonyms is France, whose article is not in the dump.
     mentions += ["Algeria", "the Algerian state", "Albania", "the Albanian state"]
     matrices = service.document_features(mentions), service.mention_features(mentions)
     columns = {name: matrix[name] for matrix in matrices for name in matrix.names}
-    never_known = [name for name, values in columns.items() if np.isnan(values).all()]
-    assert len(never_known) <= 3, never_known  # the dump has only a hundred articles
-    for feature in (feature for feature in FEATURES if feature.name not in never_known):
+    for feature in FEATURES:
         values = columns[feature.name][~np.isnan(columns[feature.name])]
+        assert len(values), f"{feature.name} is never known"
         assert np.isfinite(values).all()
         if feature.range != "any":
             low, _, high = feature.range.split()
@@ -43,6 +43,16 @@ def test_it_finds_what_the_articles_say(service):
     assert he > it
     reasons = service.explain("Aristotle", "the philosopher").reasons
     assert any("philosopher" in example.text for reason in reasons for example in reason.examples)
+
+
+def test_a_demonym_is_known_where_the_places_article_was_read(service):
+    pairs = [("Algeria", "the Algerian state"), ("Albania", "the Algerian state")]
+    own, other, unread = service.features([*pairs, ("France", "the French republic")])[
+        "wikipedia_demonym"
+    ]
+    assert own > 0.5
+    assert other == 0
+    assert np.isnan(unread)
 
 
 def test_a_part_of_a_synonym(build_kb, wordnet_location):
