@@ -20,7 +20,7 @@ from typing import Any
 
 from benchmarks.measuring import measure_build
 from pipelines.config.model import BuildConfig
-from pipelines.execution.cache import Claims
+from pipelines.execution.cache import Lease
 from pipelines.readers import ReadOptions, Tally, find_inputs, read_records
 
 WIKIPEDIA_WORDS = 4_500_000_000
@@ -69,7 +69,7 @@ class Parts:
         kb, work = self.out / "added" / "wiki.sqlite", f"{self.kb}.work"
         options = ("--workers=2", "--wordnet", "--work-dir", work)
         figures = self._from_nothing("added", [*self.sources, self.data / XML_DUMP], *options)
-        Claims(work, BuildConfig(kb=str(kb)).owner).settle()
+        Lease(work, BuildConfig(kb=str(kb)).owner).settle()
         shutil.rmtree(kb.parent)
         if figures["files_read"] != 1:
             sys.exit("The cache of the full build is missing or out of date. Run it again.")

@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from extractors.english.it_contexts import WORDS_AFTER
+from extractors.english.seeds import CLASS_SEEDS
 from kb.read.knowledge import Knowledge
 from kb.read.profiles import Profile, Query, empty_it, look_up
 from kb.store import open_store
-from pipelines.scoring.profiles.classes import SEEDS
 
 _CLASS_OF_TYPE = {"organization": "organisation", "abstract": "abstraction"} | dict.fromkeys(
     ("object", "substance", "plant"), "thing"
@@ -66,7 +66,7 @@ def balanced_accuracy(rows: list[tuple[str, str, Profile]]) -> float:
 
 def animacy(knowledge: Knowledge, data: Path) -> None:
     rows = labelled(knowledge, data / "lexical/animacy-gum.tsv")
-    seeds = {word for words in SEEDS.values() for word in words.split()}
+    seeds = {word for words in CLASS_SEEDS.values() for word in words.split()}
     for name, chosen in (("all", rows), ("without seeds", [r for r in rows if r[0] not in seeds])):
         animate, inanimate = recalls(chosen)
         unknown = np.mean([profile.animate is None for *_, profile in chosen])

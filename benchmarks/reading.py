@@ -174,7 +174,7 @@ def shards(data: Path, folder: Path, show: bool) -> None:
         began = time.process_time()
         config = configure(None, [folder / name], {"kb": str(folder / f"{name}.sqlite")})
         sizes = []
-        for split in make_plan(config, Progress()).splits:
+        for split in make_plan(config, Progress()).text.splits:
             split_bundle(split)
             sizes += [shard.weight / 1e6 for shard in split.shards(split.entry.notes())]
         seconds = time.process_time() - began

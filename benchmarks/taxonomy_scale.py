@@ -17,6 +17,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from pipelines.execution.parquet import write_table
+from pipelines.mining.corpus import LINKS_FILE
+
 CATEGORIES, ARTICLES = 2_000_000, 7_000_000
 # Links for each category, and for each article. An anchor is one shard's count of one text.
 PARENTS, MEMBERSHIPS, REDIRECTS, ANCHORS = 2.5, 6, 1.6, 12
@@ -70,7 +73,7 @@ def generate(share: float) -> Iterator[pa.Table]:
             yield (np.arange(start, min(start + ROWS, int(pages * each))) / each).astype(np.int64)
 
     def table(kind: str, origins: pa.Array, targets: pa.Array) -> pa.Table:
-        constant = {"kind": kind, "count": 1, "source": "wiki"}
+        constant = {"kind": kind, "count": 1}
         columns = {name: pa.repeat(value, len(origins)) for name, value in constant.items()}
         return pa.table({"origin": origins, "target": targets} | columns)
 
@@ -93,28 +96,32 @@ def generate(share: float) -> Iterator[pa.Table]:
 def measure(folder: Path) -> dict[str, float]:
     """Runs in a process of its own, so that the peak memory is the step's."""
     from kb.write.staging import Staging
+    from pipelines.config.model import BuildConfig
+    from pipelines.execution.cache import Lease
     from pipelines.execution.progress import Progress, quiet_libraries
-    from pipelines.execution.runner import Runner, RunnerOptions
-    from pipelines.mining.counts import MergedCounts
-    from pipelines.scoring.assembly import Assembly
-    from pipelines.sources.wikipedia.step import add_taxonomy
+    from pipelines.execution.runner import Runner
+    from pipelines.execution.runner_options import RunnerOptions
+    from pipelines.mining.corpus import Corpus
+    from pipelines.mining.counts import MergedCounts, MinedShard
+    from pipelines.sources.registry import source_steps
+    from pipelines.sources.wikipedia.source import WikipediaSource
+    from pipelines.steps.scheduler import Scheduler
 
     counts = MergedCounts(str(folder / "counts"), 1, [])
     counts.merge(0, {})
-    paths = sorted(folder.glob("links-*.parquet"))
-    assembly = Assembly(
-        counts,
-        Staging(folder / "staging"),
-        links=lambda: (pq.ParquetFile(path).read() for path in paths),
-        work_dir=str(folder),
-        run_beam=Runner(RunnerOptions(workers=2), str(folder), Progress()).run_beam,
-    )
+    paths = sorted(folder.glob(f"links-*/{LINKS_FILE}"))
+    links = sum(pq.ParquetFile(path).metadata.num_rows for path in paths)
+    corpus = Corpus("", counts, [MinedShard(str(path.parent), "wiki") for path in paths], 0, links)
+    config, progress = BuildConfig(), Progress()
+    steps = source_steps({"wikipedia": WikipediaSource(config, progress)}, corpus)
+    runner = Runner(RunnerOptions(workers=2), str(folder), progress)
+    scheduler = Scheduler(corpus, config.thresholds, runner, Lease(str(folder), "benchmark"))
     before = resource.getrusage(resource.RUSAGE_SELF)
     with quiet_libraries():
-        add_taxonomy(assembly)
+        scheduler.run(steps, Staging(folder / "staging"))
     driver, workers = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     return {
-        "links": sum(pq.ParquetFile(path).metadata.num_rows for path in paths),
+        "links": links,
         "driver_seconds": driver.ru_utime + driver.ru_stime - before.ru_utime - before.ru_stime,
         "worker_seconds": workers.ru_utime + workers.ru_stime,
         "peak_mb": driver.ru_maxrss / 1024,
@@ -124,7 +131,7 @@ def measure(folder: Path) -> dict[str, float]:
 def run(share: float) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         for number, links in enumerate(generate(share)):
-            pq.write_table(links, f"{folder}/links-{number:05}.parquet", compression="zstd")
+            write_table(links, f"{folder}/links-{number:05}/{LINKS_FILE}")
         command = [sys.executable, "-m", "benchmarks.taxonomy_scale", "--measure", folder]
         return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 

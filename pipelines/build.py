@@ -3,29 +3,30 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
-from threadpoolctl import threadpool_limits
 
 from extractors.base.errors import InputError, JobError, UnavailableError
-from kb.manifest import Manifest, Source
-from kb.store import locate, redact
+from kb.databases.targets import locate, redact
+from kb.manifest import Manifest, SourceInfo
 from kb.write.publish import Publisher, build_lock, publish
 from kb.write.staging import Staging
 from pipelines.config.loading import configure
 from pipelines.config.model import BuildConfig
 from pipelines.execution import files
-from pipelines.execution.cache import LAST_RUN, Claims, Entry, key_of
+from pipelines.execution.cache import LAST_RUN, Entry, Lease, key_of
 from pipelines.execution.progress import Progress, quiet_libraries
-from pipelines.execution.runner import Runner, is_full_disk, release_memory
+from pipelines.execution.runner import Runner, release_memory
+from pipelines.execution.runner_options import is_full_disk
 from pipelines.mining import word2vec
-from pipelines.mining.job import Corpus, Job, Totals
+from pipelines.mining.corpus import Corpus
 from pipelines.plan import Plan, make_plan
 from pipelines.report import BuildReport, Recorder, check_report_path
-from pipelines.scoring.assembly import Assembly
+from pipelines.sources.registry import source_steps
+from pipelines.steps.scheduler import Scheduler
 
 PathLike = str | os.PathLike[str]
 
@@ -139,12 +140,12 @@ def _describe_plan(
     with locate(config.kb) as store:
         published = store.manifest()
     plan = make_plan(config, progress)
-    report.status, report.excluded = "planned", plan.excluded
+    report.status, report.excluded = "planned", plan.text.excluded
     report.changes = plan.changes_from(published, force)
     if published:
         report.build, report.digest = published.build, published.digest
     if report.changes:
-        job = Job(plan.splits, plan.mining)
+        job = plan.text.job
         members = (member for split in job.to_read for member in split.bundle.members)
         report.files_to_read = sorted(member.input.name for member in members)
         report.shards_mined, report.shards_reused = len(job.to_mine), job.reused
@@ -154,55 +155,54 @@ def _build(
     plan: Plan, publisher: Publisher, report: BuildReport, progress: Progress, force: bool
 ) -> None:
     config, published = plan.config, publisher.current
-    plan.stamps.save()
-    report.excluded = plan.excluded
-    claims = Claims(config.work_folder, config.owner)
+    plan.text.stamps.save()
+    report.excluded = plan.text.excluded
+    lease = Lease(config.work_folder, config.owner)
     report.changes = plan.changes_from(published, force)
     if published and not report.changes:
         report.status = "unchanged"
         _note_manifest(report, published)
-        claims.renew()
+        lease.renew()
         files.remove_folder(f"{config.work_folder}/runs/{config.owner}")  # a killed run's
         return
 
     progress.begin("Checking the cache")
-    job = Job(plan.splits, plan.mining)
+    job = plan.text.job
     with (
         _scratch(config) as (shared, local),
         Runner(config.runner, f"{shared}/stages", progress) as runner,
     ):
-        corpus = job.run(runner, claims)
+        corpus = job.run(runner, lease)
         report.files_read = sum(len(split.bundle.members) for split in job.to_read)
         report.shards_mined, report.shards_reused = len(job.to_mine), job.reused
-        resources = config.resources
+        vectors = config.resources.vectors
         if config.word2vec.train:
-            vectors = _word2vec(config, corpus, claims, local, progress)
-            resources = replace(resources, vectors=vectors)
-        staging, cores = Staging(local / "staging"), config.runner.processes
-        assembly = Assembly(
-            counts=corpus.counts,
-            staging=staging,
-            thresholds=config.thresholds,
-            resources=resources,
-            links=corpus.links,
-            link_count=job.totals.of("links"),
-            work_dir=f"{shared}/scoring",
-            run_beam=runner.run_beam,
-            cores=cores,
-            warn=progress.warn,
-        )
+            vectors = _word2vec(config, corpus, lease, local, progress)
+
+        from pipelines.scoring.steps import scoring_steps  # SciPy is slow to import
+
+        sources = source_steps(plan.sources, corpus)
+        steps = [*sources, *scoring_steps(corpus, sources, vectors)]
+        scheduler = Scheduler(corpus, config.thresholds, runner, lease)
+        staging = Staging(local / "staging")
         with publisher.loading_early(staging) as finished:
-            if cores > 1:
-                assembly.finished = finished
-            _score(assembly, progress)
-            assembly.finished(staging.tables)  # they load while the digest is taken
-            manifest = _manifest(plan, job.totals, assembly.credits)
-            del assembly
+            results = scheduler.run(
+                steps, staging, finished if config.runner.processes > 1 else None
+            )
+            report.scoring_tasks_run = scheduler.tasks_run
+            report.scoring_tasks_reused = scheduler.tasks_reused
+            finished(staging.tables)  # they load while the digest is taken
             release_memory()
+            manifest = Manifest(
+                sources=[SourceInfo(**credit) for credit in results.notes("credits")],
+                settings=plan.settings,
+                fingerprint=key_of(plan.ingredients),
+                summary={"ingredients": plan.ingredients, **job.sizes.tally.to_dict()},
+            )
             _note_manifest(report, _publish(staging, manifest, publisher, config, progress))
             report.status = "published"
         progress.begin("Cleaning up")
-    report.bytes_freed = claims.settle()
+    report.bytes_freed = lease.settle()
 
 
 @contextmanager
@@ -227,13 +227,13 @@ def _scratch(config: BuildConfig) -> Iterator[tuple[str, Path]]:
 
 
 def _word2vec(
-    config: BuildConfig, corpus: Corpus, claims: Claims, local: Path, progress: Progress
+    config: BuildConfig, corpus: Corpus, lease: Lease, local: Path, progress: Progress
 ) -> str | None:
     folders = [shard.folder for shard in corpus.counts.shards]
     sizes = (config.thresholds.dimensions, config.thresholds.vector_terms)
     key = key_of([os.path.basename(folder) for folder in folders], asdict(config.word2vec), sizes)
     entry, path = Entry(config.work_folder, "vectors", key), local / "word2vec.bin"
-    claims.add([entry])
+    lease.add([entry])
     if entry.is_whole():
         files.copy(f"{entry.folder}/{path.name}", str(path))
         return str(path)
@@ -244,42 +244,6 @@ def _word2vec(
     files.copy(str(path), f"{entry.folder}/{path.name}")
     entry.commit({}, [path.name])
     return str(path)
-
-
-def _score(assembly: Assembly, progress: Progress) -> None:
-    from pipelines.scoring.steps import assemble
-
-    # BLAS's threads spin while they wait, which wastes much time when cores are shared.
-    with threadpool_limits(1):
-        assemble(assembly, lambda step: progress.begin(f"Scoring: {step}"))
-
-
-def _manifest(plan: Plan, totals: Totals, credits: Mapping[str, Mapping[str, Any]]) -> Manifest:
-    declared = {source.name: source for source in plan.config.sources}
-    sources = []
-    for name, sizes in sorted(totals.by_source.items()):
-        source = Source(
-            name=name,
-            files=sizes["files"],
-            documents=sizes["documents"],
-            words=sizes["words"],
-            links=sizes["links"],
-        )
-        if given := declared.get(name):
-            source = replace(
-                source, licence=given.licence, credit=given.credit, url=redact(given.url)
-            )
-        sources.append(source)
-    for name, credit in credits.items():
-        sources.append(
-            Source(name=name, **{k: credit.get(k, "") for k in ("licence", "credit", "url")})
-        )
-    return Manifest(
-        sources=sources,
-        settings=plan.settings,
-        fingerprint=key_of(plan.ingredients),
-        summary={"ingredients": plan.ingredients, **totals.tally.to_dict()},
-    )
 
 
 def _publish(

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from extractors.base.errors import CorefkbError, InputError
-from kb.store import redact
+from kb.databases.targets import redact
 from pipelines.execution import files
 from pipelines.execution.progress import Progress
 
@@ -47,6 +47,8 @@ class BuildReport:
     files_read: int = 0
     shards_mined: int = 0
     shards_reused: int = 0
+    scoring_tasks_run: int = 0
+    scoring_tasks_reused: int = 0
     bytes_freed: int = 0
     steps: list[dict[str, Any]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

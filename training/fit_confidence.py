@@ -18,14 +18,20 @@ from scipy.special import expit
 
 from extractors.base.terms import term_id
 from kb.write.staging import Staging
+from pipelines.config.thresholds import Thresholds
+from pipelines.execution.cache import Lease
+from pipelines.execution.progress import Progress
+from pipelines.execution.runner import Runner
+from pipelines.execution.runner_options import RunnerOptions
+from pipelines.mining.corpus import Corpus
 from pipelines.mining.counts import MergedCounts
-from pipelines.mining.job import Corpus
 from pipelines.scoring import confidence
-from pipelines.scoring.assembly import Assembly
-from pipelines.scoring.pairs import Origins, Pairs, Totals
+from pipelines.scoring.association import find_associations
+from pipelines.scoring.pairs import Origins, PairEvidence, TermTotals
 from pipelines.scoring.semantics import Semantics
-from pipelines.scoring.smoothing import add_smoothing
-from pipelines.scoring.thesaurus import add_thesaurus
+from pipelines.scoring.thesaurus import build_thesaurus
+from pipelines.steps.scheduler import Scheduler
+from pipelines.steps.task import Step
 
 LABELS = Path(__file__).with_name("labelled_facts.tsv")
 WEIGHTS = Path(confidence.__file__).with_suffix(".json")
@@ -34,21 +40,23 @@ FOLDS = 10
 PENALTY = 0.15
 
 
-def learn_semantics(counts: MergedCounts) -> Semantics:
+def learn_semantics(corpus: Corpus) -> Semantics:
+    """As a build with the default thresholds learns them. The results go to a temporary folder."""
+    steps = [Step("thesaurus", build_thesaurus, tables=["neighbours", "vectors"])]
+    steps.append(Step("association", find_associations, tables=["vectors"]))
     with tempfile.TemporaryDirectory() as folder:
-        assembly = Assembly(counts, Staging(Path(folder)))
-        semantics = add_thesaurus(assembly)
-        add_smoothing(assembly, semantics)
-    return semantics
+        runner = Runner(RunnerOptions(workers=1), folder, Progress())
+        scheduler = Scheduler(corpus, Thresholds(), runner, Lease(folder, "fitting"))
+        return Semantics.load(scheduler.run(steps, Staging(Path(folder, "staging"))))
 
 
 def describe_relation(
     counts: MergedCounts, relation: str, semantics: Semantics
-) -> tuple[Pairs, dict[str, np.ndarray]]:
+) -> tuple[PairEvidence, dict[str, np.ndarray]]:
     origins = Origins((source, pattern) for _, pattern, source in counts.origins)
-    pairs = Pairs(origins.label(counts.read(relation)))
-    expected = pairs.expected(Totals.of_others(counts.parts(relation)))
-    return pairs, confidence.describe(pairs, expected, origins, semantics)
+    pairs = PairEvidence(origins.label(counts.read(relation)))
+    expected = pairs.expected(TermTotals.of(counts.other_totals(relation)))
+    return pairs, confidence.fact_features(pairs, expected, origins, semantics)
 
 
 def read_labels(relation: str) -> dict[tuple[int, int], int]:
@@ -63,22 +71,24 @@ def read_labels(relation: str) -> dict[tuple[int, int], int]:
     }
 
 
-def fit(signs: np.ndarray, right: np.ndarray) -> np.ndarray:
+def fit(features: np.ndarray, right: np.ndarray) -> np.ndarray:
     """Logistic regression. The first column is the constant, which is not penalised."""
 
     def loss(weights: np.ndarray) -> float:
-        odds = signs @ weights
+        odds = features @ weights
         return np.sum(np.logaddexp(0, odds) - right * odds) + PENALTY * weights[1:] @ weights[1:]
 
-    return minimize(loss, np.zeros(signs.shape[1])).x
+    return minimize(loss, np.zeros(features.shape[1])).x
 
 
-def fit_relation(relation: str, pairs: Pairs, signs: dict[str, np.ndarray]) -> dict[str, float]:
+def fit_relation(
+    relation: str, pairs: PairEvidence, features: dict[str, np.ndarray]
+) -> dict[str, float]:
     labels = read_labels(relation)
     keys = list(zip(pairs.term.tolist(), pairs.other.tolist(), strict=True))
     rows = [row for row, key in enumerate(keys) if key in labels]
     right = np.array([labels[keys[row]] for row in rows])
-    matrix = np.column_stack([values[rows] for values in signs.values()])
+    matrix = np.column_stack([values[rows] for values in features.values()])
     fold, held_out = np.arange(len(rows)) % FOLDS, np.zeros(len(rows))
     for number in range(FOLDS):
         weights = fit(matrix[fold != number], right[fold != number])
@@ -89,14 +99,14 @@ def fit_relation(relation: str, pairs: Pairs, signs: dict[str, np.ndarray]) -> d
         for n in range(len(BANDS) - 1)
     ]
     print(f"| {relation} |", " | ".join(cells), "|")
-    return dict(zip(signs, fit(matrix, right).round(2).tolist(), strict=True))
+    return dict(zip(features, fit(matrix, right).round(2).tolist(), strict=True))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work_dir", help="the work folder of a build of the reference corpus")
-    counts = Corpus.latest(parser.parse_args().work_dir).counts
-    semantics = learn_semantics(counts)
+    corpus = Corpus.latest(parser.parse_args().work_dir)
+    counts, semantics = corpus.counts, learn_semantics(corpus)
     print("Share right, for confidence between", BANDS)
     names = [relation.name.lower() for relation in confidence.JUDGED]
     weights = {

@@ -4,11 +4,12 @@
     mined/KEY/    one shard's counts and links
     merged/KEY/   the counts of a whole build
     vectors/KEY/  word2vec, where it was asked for
+    scored/KEY/   what the tasks of one step of a source, or of scoring, wrote
     claims/       which of these each knowledge base uses, so that several can share a folder
     stamps/       the hashes of input files, so that an untouched file is not read again
     runs/         the scratch space of running builds
 
-An entry counts only once its `entry.json` is there, which holds a checksum of every file.
+An entry counts only once its JSON record is there, which holds a checksum of every file.
 """
 
 import hashlib
@@ -23,12 +24,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from extractors.base.errors import InputError, JobError
 from pipelines.execution import files
 
 LAST_RUN = "last-run.json"
-_KINDS = ("split", "mined", "merged", "vectors")
+_KINDS = ("split", "mined", "merged", "vectors", "scored")
 _ENTRY_NAME = re.compile(rf"(?:{'|'.join(_KINDS)})/[0-9a-f]{{32}}(?=/)")
-_CLAIM_SECONDS = 30 * 24 * 3600
+_LEASE_SECONDS = 30 * 24 * 3600
 
 
 def key_of(*parts: Any) -> str:
@@ -50,6 +52,14 @@ def content_key(path: str) -> str:
     return digest.hexdigest()[:32]
 
 
+def input_key(path: str) -> str:
+    """The `content_key` of a file that the user named."""
+    try:
+        return content_key(path)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
+
+
 @cache
 def code_version(*modules: str) -> str:
     """A hash of the source and data of modules or packages: no version number to forget."""
@@ -63,6 +73,15 @@ def code_version(*modules: str) -> str:
             if path.is_file() and "__pycache__" not in path.parts:
                 found[f"{module}:{path.relative_to(root).as_posix()}"] = content_key(str(path))
     return key_of(found)
+
+
+def require_same_code(drivers: str, workers: str) -> None:
+    """Or the cache would hold one version's results under another's key."""
+    if drivers != workers:
+        raise JobError(
+            "A worker has a different corefkb from the machine that started the build. "
+            "Install the same version on both."
+        )
 
 
 def write_record(path: str, content: Any) -> None:
@@ -114,37 +133,45 @@ class Entry:
         record = read_record(f"{self.folder}/{self.part}.json")
         return record["notes"] if record else None
 
+    def require_notes(self) -> dict[str, Any]:
+        if (notes := self.notes()) is None:
+            raise self.vanished()
+        return notes
+
+    def vanished(self) -> JobError:
+        return JobError(f"{self.folder} was removed or damaged during the build. Build again.")
+
     def is_whole(self) -> bool:
         """Reads every file. An entry that is not whole is simply made again."""
         record = read_record(f"{self.folder}/{self.part}.json")
         return record is not None and self.checksums(record["files"]) == record["files"]
 
 
-class Claims:
-    """The entries that one knowledge base uses. Those that none claims are removed."""
+class Lease:
+    """The entries that one knowledge base uses. Those that none uses are removed."""
 
     def __init__(self, work_dir: str, owner: str) -> None:
-        self._work_dir = work_dir
+        self.work_dir = work_dir
         self._path = f"{work_dir}/claims/{owner}.json"
         self._earlier = set((read_record(self._path) or {}).get("entries", ()))
         self._used: set[str] = set()
 
     def add(self, entries: Iterable[Entry]) -> None:
-        """Claim entries before using them. Earlier claims hold until the build succeeds."""
+        """Add entries before using them. The last build's are held until this one succeeds."""
         self._used.update(entry.name for entry in entries)
         self._write(self._earlier | self._used)
 
     def renew(self) -> None:
-        """Claims lapse after 30 days without a run, so that an abandoned build's cache goes."""
+        """A lease lapses after 30 days without a run, so that an abandoned build's cache goes."""
         self._write(self._earlier)
 
     def settle(self) -> int:
-        """Keep only this build's claims, remove what is unclaimed, and count the bytes freed."""
+        """Keep only this build's entries, remove what nobody holds, and count the bytes freed."""
         self._write(self._used)
         sizes = {
             f"{kind}/{name}": size
             for kind in _KINDS
-            for name, size in files.files_under(f"{self._work_dir}/{kind}").items()
+            for name, size in files.files_under(f"{self.work_dir}/{kind}").items()
         }
         mine, claimed = self._used, self._claimed()
         freed, unclaimed = 0, set()
@@ -155,17 +182,17 @@ class Claims:
                 unclaimed.add(entry[0])
                 freed += size
             elif entry[0] in mine and name.endswith(".partial"):  # a killed worker's
-                files.remove_file(f"{self._work_dir}/{name}")
+                files.remove_file(f"{self.work_dir}/{name}")
                 freed += size
         for name in unclaimed:
-            files.remove_folder(f"{self._work_dir}/{name}")
+            files.remove_folder(f"{self.work_dir}/{name}")
         return freed
 
     def _write(self, names: set[str]) -> None:
         write_record(self._path, {"time": time.time(), "entries": sorted(names)})
 
     def _claimed(self) -> set[str]:
-        folder = f"{self._work_dir}/claims"
+        folder = f"{self.work_dir}/claims"
         records = filter(None, (read_record(f"{folder}/{n}") for n in files.files_under(folder)))
-        recent = (record for record in records if time.time() - record["time"] < _CLAIM_SECONDS)
+        recent = (record for record in records if time.time() - record["time"] < _LEASE_SECONDS)
         return {name for record in recent for name in record["entries"]}

@@ -95,6 +95,14 @@ def copy(source: str, target: str) -> None:
             file.write(chunk)
 
 
+def link(source: str, target: str) -> None:
+    """A second name for a file on the same disk, or else a copy."""
+    try:
+        os.link(source, target)
+    except OSError:
+        copy(source, target)
+
+
 def exists(path: str) -> bool:
     return os.path.exists(path) if is_local(path) else _beam().exists(path)
 

@@ -3,87 +3,24 @@
 Tasks report through the work folder and not through Beam's metrics, which some runners lack.
 """
 
-import errno
 import gc
-import os
 import threading
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
-import psutil
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
 from extractors.base import errors
-from extractors.base.errors import CorefkbError, InputError, JobError
+from extractors.base.errors import CorefkbError, JobError
 from pipelines.execution import files
 from pipelines.execution.cache import read_record, write_record
 from pipelines.execution.job_servers import JobServer
 from pipelines.execution.progress import Progress
-
-LOCAL = "local"
-_BYTES_A_WORKER = 10**9
-_CONTAINER = Path("/sys/fs/cgroup")
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-
-
-@dataclass(frozen=True)
-class RunnerOptions:
-    name: str = field(
-        default=LOCAL,
-        metadata={"help": "This machine, or a Beam runner such as DaskRunner or FlinkRunner."},
-    )
-    workers: int | None = field(
-        default=None,
-        metadata={
-            "help": "Local processes. The default is one a core, as far as memory allows.",
-            "example": 4,
-        },
-    )
-    options: Sequence[str] = field(
-        default=(),
-        metadata={
-            "help": "Beam's own options, passed on as they are.",
-            "example": ["--dask_client_address=tcp://scheduler:8786"],
-        },
-    )
-
-    def __post_init__(self) -> None:
-        if self.workers is not None and self.workers < 1:
-            raise InputError(f"workers is {self.workers}, but must be at least 1.")
-
-    @property
-    def is_local(self) -> bool:
-        # Beam's DirectRunner would try to download an engine, and quietly use another if it fails.
-        return self.name.lower().removesuffix("runner") in (LOCAL, "direct", "fnapi")
-
-    @property
-    def processes(self) -> int:
-        return self.workers or max(1, min(_cores(), _memory() // _BYTES_A_WORKER - 1))
-
-
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with suppress(OSError, ValueError):  # no container, or no limit
-        quota, period = map(int, (_CONTAINER / "cpu.max").read_text().split())
-        return min(cores or 1, -(-quota // period))
-    return cores or 1
-
-
-def _memory() -> int:
-    memory = psutil.virtual_memory().total
-    with suppress(OSError, ValueError):
-        return min(memory, int((_CONTAINER / "memory.max").read_text()))
-    return memory
-
-
-def is_full_disk(error: BaseException) -> bool:
-    """Arrow and Beam often keep only the text of the system's error."""
-    return any(os.strerror(number) in str(error) for number in _NO_ROOM)
+from pipelines.execution.runner_options import RunnerOptions
 
 
 def release_memory() -> None:
@@ -133,10 +70,15 @@ class Runner(ExitStack):
         self._job_server = JobServer(self)
         self._options = options
         self._scratch = scratch
-        self._progress = progress
+        self.progress = progress
 
     def map(
-        self, label: str, step: Callable[[Any], None], tasks: Sequence[Any], light: bool = False
+        self,
+        label: str,
+        step: Callable[[Any], None],
+        tasks: Sequence[Any],
+        light: bool = False,
+        on_driver: bool = False,
     ) -> None:
         """Run `step` on each task. Give the heaviest first, since they are dealt out in turn.
 
@@ -144,16 +86,16 @@ class Runner(ExitStack):
         """
         if not tasks:
             return
-        self._progress.begin(label, len(tasks))
+        self.progress.begin(label, len(tasks))
         options = self._options
         alone = light or min(options.processes, len(tasks)) == 1
-        if options.is_local and alone and not options.options:
+        if on_driver or (options.is_local and alone and not options.options):
             for done, task in enumerate(tasks, 1):
                 with threadpool_limits(1):
                     step(task)
                 if not light:
                     release_memory()
-                self._progress.update(done)
+                self.progress.update(done)
             return
 
         from pipelines.execution.beam_runs import for_each
@@ -167,9 +109,9 @@ class Runner(ExitStack):
                 f"{label}: the runner reported success, but only {done} of {len(tasks)} tasks left "
                 "their results. Give a --work-dir that the workers and this machine all reach."
             )
-        self._progress.update(done)
+        self.progress.update(done)
 
-    def run_beam(self, graph: Callable[[Any], Any], tasks: int | None = None) -> None:
+    def run_beam(self, graph: Callable[[Any], Any], tasks: int) -> None:
         """Run the graph that `graph` adds to a pipeline, and wait for it."""
         from pipelines.execution.beam_runs import run_graph
 
@@ -182,7 +124,7 @@ class Runner(ExitStack):
         def watch() -> None:
             while not finished.wait(0.5 if files.is_local(stage.folder) else 10):
                 with suppress(OSError):
-                    self._progress.update(stage.count_done())
+                    self.progress.update(stage.count_done())
 
         watcher = threading.Thread(target=watch, daemon=True)
         watcher.start()

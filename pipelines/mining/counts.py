@@ -18,6 +18,13 @@ import pyarrow.parquet as pq
 
 from extractors.miners.evidence import Mined
 from pipelines.execution.files import open_to_read, open_to_write
+from pipelines.execution.parquet import (
+    parquet_writer,
+    partition_of,
+    read_table,
+    write_partitioned,
+    write_table,
+)
 
 BUCKETS = 64
 SHARD_FILES = ("counts.parquet", "terms.parquet", "sentences.parquet")
@@ -28,7 +35,7 @@ _COUNTS = pa.schema(
 _TERMS = pa.schema(
     {"id": pa.int64(), "spelling": pa.string(), "is_name": pa.bool_(), "count": pa.int64()}
 )
-
+_TOTALS = pa.schema({"other": pa.int64(), "count": pa.int64()})
 
 _Label = tuple[str, str, str]  # relation, pattern, source
 
@@ -49,8 +56,8 @@ def write_mined(mined: Mined, folder: str) -> None:
     ]
     counts = pa.concat_tables([_COUNTS.empty_table(), *tables])
     counts = counts.replace_schema_metadata({"labels": json.dumps(labels)})
-    _write_buckets(counts, "term", f"{folder}/counts.parquet")
-    _write_buckets(mined.terms, "id", f"{folder}/terms.parquet")
+    write_partitioned(counts, "term", BUCKETS, f"{folder}/counts.parquet")
+    write_partitioned(mined.terms, "id", BUCKETS, f"{folder}/terms.parquet")
     write_table(mined.sentences, f"{folder}/sentences.parquet")
 
 
@@ -154,6 +161,15 @@ class MergedCounts:
     def read(self, relation: str) -> pa.Table:
         return pa.concat_tables(self.parts(relation)).unify_dictionaries()
 
+    def other_totals(self, relation: str) -> pa.Table:
+        """Columns other and count: how often each term is the second of the relation."""
+
+        def add_up(rows: pa.Table) -> pa.Table:
+            sums = rows.group_by("other", use_threads=False).aggregate([("count", "sum")])
+            return sums.rename_columns(_TOTALS.names)
+
+        return _fold((part.select(_TOTALS.names) for part in self.parts(relation)), _TOTALS, add_up)
+
     @cached_property
     def origins(self) -> list[tuple[str, str, str]]:
         """Every (relation, pattern, source) that was counted."""
@@ -177,7 +193,7 @@ class MergedCounts:
         return pa.concat_tables(found)
 
     def partition_of(self, ids: np.ndarray) -> np.ndarray:
-        return ids >> (64 - self.partitions.bit_length())
+        return partition_of(ids, self.partitions)
 
     def sentences(self) -> Iterator[pa.Table]:
         """Columns id, text and document, a shard at a time. An id may come more than once."""
@@ -250,7 +266,7 @@ def _write_relations(
     relations = sorted({label[0] for label in labels})
     notes = {"labels": ordered, "groups": {name: [n] for n, name in enumerate(relations)}}
     schema = _COUNTS.with_metadata({"notes": json.dumps(notes)})
-    with open_to_write(path) as file, _writer(file, schema) as writer:
+    with open_to_write(path) as file, parquet_writer(file, schema) as writer:
         for relation in relations:
             wanted = np.array([label[0] == relation for label in ordered])[numbers]
             rows = _prune(counts.filter(wanted), floors.get(relation, 1))
@@ -264,36 +280,3 @@ def _prune(rows: pa.Table, floor: int) -> pa.Table:
     is_new |= np.diff(rows["other"].to_numpy(), prepend=-1) != 0
     pair = np.cumsum(is_new)
     return rows.filter(np.bincount(pair, weights=rows["count"].to_numpy())[pair] >= floor)
-
-
-def _writer(file: object, schema: pa.Schema) -> pq.ParquetWriter:
-    return pq.ParquetWriter(
-        file,
-        schema,
-        compression="zstd",
-        use_dictionary=False,
-        write_statistics=False,
-        write_page_checksum=True,
-    )
-
-
-def write_table(table: pa.Table, path: str) -> None:
-    with open_to_write(path) as file, _writer(file, table.schema) as writer:
-        writer.write_table(table)
-
-
-def _write_buckets(table: pa.Table, key: str, path: str) -> None:
-    buckets = (table[key].to_numpy() // (2**63 // BUCKETS)).astype(np.uint8)
-    table = table.take(np.argsort(buckets, kind="stable")).combine_chunks()
-    sizes = np.bincount(buckets, minlength=BUCKETS)
-    with open_to_write(path) as file, _writer(file, table.schema) as writer:
-        for start, size in zip(np.cumsum(sizes) - sizes, sizes, strict=True):
-            writer.write_table(table.slice(start, size), row_group_size=max(size, 1))
-
-
-def read_table(path: str, row_groups: Iterable[int] | None = None) -> pa.Table:
-    with open_to_read(path) as file:
-        parquet = pq.ParquetFile(file, page_checksum_verification=True)
-        if row_groups is None:
-            return parquet.read(use_threads=False)
-        return parquet.read_row_groups(list(row_groups), use_threads=False)

@@ -2,22 +2,18 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
-from typing import Any
 
-import pyarrow as pa
-
-from extractors.base.errors import InputError, JobError
+from extractors.base.errors import InputError
 from extractors.registry import floors
 from pipelines.execution import files
-from pipelines.execution.cache import Claims, Entry, key_of
+from pipelines.execution.cache import Entry, Lease, key_of
 from pipelines.execution.runner import Runner
-from pipelines.mining.counts import MergedCounts, MinedShard, read_table
-from pipelines.mining.shards import LINKS_FILE, Mining, Shard, Split, mine_shard, split_bundle
+from pipelines.mining.corpus import Corpus
+from pipelines.mining.shards import Mining, Shard, Split, mine_shard, split_bundle
 from pipelines.readers import Tally
 
 _WORDS_A_PARTITION = 5_000_000
@@ -27,40 +23,8 @@ _LIGHT_CHARACTERS = 2_000_000
 _LIGHT_WORDS = 4_000_000
 
 
-@dataclass(frozen=True)
-class Corpus:
-    """What the job leaves for scoring."""
-
-    counts: MergedCounts
-    link_shards: Sequence[MinedShard]
-
-    def links(self) -> Iterator[pa.Table]:
-        for shard in self.link_shards:
-            table = read_table(f"{shard.folder}/{LINKS_FILE}")
-            yield table.append_column("source", pa.repeat(shard.source, table.num_rows))
-
-    @classmethod
-    def at(cls, merged: Entry) -> "Corpus":
-        notes = _notes(merged)
-        text, links = (
-            [
-                MinedShard(Entry(merged.work_dir, "mined", key).folder, source)
-                for key, source in keys
-            ]
-            for keys in (notes["text"], notes["links"])
-        )
-        return cls(MergedCounts(merged.folder, notes["partitions"], text), links)
-
-    @classmethod
-    def latest(cls, work_dir: str | Path) -> "Corpus":
-        """The newest in a local work folder, for running a scoring step by itself."""
-        entries = Path(work_dir).glob("merged/*/entry.json")
-        newest = max(entries, key=lambda path: path.stat().st_mtime)
-        return cls.at(Entry(str(work_dir), "merged", newest.parent.name))
-
-
 @dataclass
-class Totals:
+class CorpusSizes:
     """What was read, whether by this run or an earlier one."""
 
     by_source: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -70,7 +34,7 @@ class Totals:
         return sum(sizes[size] for sizes in self.by_source.values())
 
 
-class Job:
+class MiningJob:
     """Making one only surveys the work folder. `run` does what is left."""
 
     def __init__(self, splits: Sequence[Split], mining: Mining) -> None:
@@ -78,7 +42,7 @@ class Job:
         self._whole: set[Entry] = set()
         self.to_read: list[Split] = []
         self.to_mine: dict[Entry, Shard] = {}
-        self.totals = Totals()
+        self.sizes = CorpusSizes()
         # Identical files make identical bundles, which are mined once and counted twice.
         distinct = list({split.entry: split for split in splits}.values())
         pool = ThreadPoolExecutor(8)
@@ -108,17 +72,19 @@ class Job:
                 unmined.append(shard)
         return unmined if all(shard.has_records() for shard in unmined) else None
 
-    def run(self, runner: Runner, claims: Claims) -> Corpus:
-        claims.add([*(split.entry for split in self._splits), *self._whole, *self.to_mine])
+    def run(self, runner: Runner, lease: Lease) -> Corpus:
+        lease.add([*(split.entry for split in self._splits), *self._whole, *self.to_mine])
         self._read(runner)
-        shards = [shard for split in self._splits for shard in split.shards(_notes(split.entry))]
-        claims.add(shard.mined for shard in shards)
+        shards = [
+            shard for split in self._splits for shard in split.shards(split.entry.require_notes())
+        ]
+        lease.add(shard.mined for shard in shards)
         self._mine(runner)
         for split in self._splits:
             for name in files.files_under(split.entry.folder):
                 if name.endswith(".zst"):
                     files.remove_file(f"{split.entry.folder}/{name}")
-        return self._merge(shards, runner, claims)
+        return self._merge(shards, runner, lease)
 
     def _read(self, runner: Runner) -> None:
         tasks = sorted(self.to_read, key=lambda split: -split.bundle.size)
@@ -127,7 +93,7 @@ class Job:
         for split in tasks:
             unmined = self._survey(split)
             if unmined is None:
-                raise _vanished(split.entry)
+                raise split.entry.vanished()
             self.to_mine |= {shard.mined: shard for shard in unmined}
 
     def _mine(self, runner: Runner) -> None:
@@ -136,36 +102,37 @@ class Job:
         runner.map("Mining", partial(mine_shard, self._mining), tasks, light)
 
     def _add_up(self, shards: Sequence[Shard]) -> dict[str, list[tuple[str, str]]]:
-        """Fill `totals`, and list the shards that have text and those that have links."""
-        totals = self.totals
+        """Fill `sizes`, and list the shards that have text and those that have links."""
+        sizes = self.sizes
         for split in self._splits:
-            notes = _notes(split.entry)
-            totals.tally.merge(Tally.from_dict(notes["tally"]))
+            notes = split.entry.require_notes()
+            sizes.tally.merge(Tally.from_dict(notes["tally"]))
             for content, count in notes["files"].items():
                 if name := split.bundle.source or (count and content):
-                    totals.by_source[name]["files"] += count
+                    sizes.by_source[name]["files"] += count
         having: dict[str, list[tuple[str, str]]] = {"text": [], "links": []}
         for shard in sorted(shards, key=lambda shard: (shard.mined.key, shard.source)):
-            notes = _notes(shard.mined)
-            totals.tally.merge(Tally.from_dict(notes.pop("tally")))
-            totals.by_source[shard.source].update(notes)
+            notes = shard.mined.require_notes()
+            sizes.tally.merge(Tally.from_dict(notes.pop("tally")))
+            sizes.by_source[shard.source].update(notes)
             for kind, size in (("text", "documents"), ("links", "links")):
                 if notes[size]:
                     having[kind].append((shard.mined.key, shard.source))
-        if not totals.of("words") and not totals.of("links"):
-            reasons = "".join(f"\n  {line}" for line in totals.tally.describe())
+        if not sizes.of("words") and not sizes.of("links"):
+            reasons = "".join(f"\n  {line}" for line in sizes.tally.describe())
             raise InputError(
                 f"The inputs hold no text at all. `corefkb text` shows what is read.{reasons}"
             )
         return having
 
-    def _merge(self, shards: Sequence[Shard], runner: Runner, claims: Claims) -> Corpus:
+    def _merge(self, shards: Sequence[Shard], runner: Runner, lease: Lease) -> Corpus:
         having = self._add_up(shards)
-        words = self.totals.of("words")
+        words = self.sizes.of("words")
         partitions = partitions_for(words)
         merged = Entry(self._mining.work_dir, "merged", key_of(having, partitions))
-        claims.add([merged])
-        merged.commit({**having, "partitions": partitions})
+        lease.add([merged])
+        sizes = {"partitions": partitions, "words": words, "link_count": self.sizes.of("links")}
+        merged.commit({**having, **sizes})
         corpus = Corpus.at(merged)
         step = partial(_merge_part, merged, floors(self._mining.extractors))
         parts = range(corpus.counts.merge_tasks)
@@ -186,13 +153,3 @@ def _part_of(merged: Entry, part: int) -> Entry:
 def _merge_part(merged: Entry, floors: dict[str, int], part: int) -> None:
     counts = Corpus.at(merged).counts
     _part_of(merged, part).commit({}, counts.merge(part, floors))
-
-
-def _notes(entry: Entry) -> dict[str, Any]:
-    if (notes := entry.notes()) is None:
-        raise _vanished(entry)
-    return notes
-
-
-def _vanished(entry: Entry) -> JobError:
-    return JobError(f"{entry.folder} was removed or damaged during the build. Build again.")

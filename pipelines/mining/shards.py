@@ -15,13 +15,14 @@ from extractors.base.documents import Document, Link
 from extractors.base.errors import InputError, JobError
 from extractors.registry import find_links, observe
 from pipelines.execution import files
-from pipelines.execution.cache import Entry, checksum, code_version, key_of
+from pipelines.execution.cache import Entry, checksum, code_version, key_of, require_same_code
+from pipelines.execution.parquet import write_table
 from pipelines.mining.bundles import Bundle
-from pipelines.mining.counts import SHARD_FILES, write_mined, write_table
+from pipelines.mining.corpus import LINKS_FILE
+from pipelines.mining.counts import SHARD_FILES, write_mined
 from pipelines.mining.word2vec import TOKENS_FILE, write_tokens
 from pipelines.readers import Record, Tally, WikiPage, clean, read_records, suggesting_exclusion
 
-LINKS_FILE = "links.parquet"
 _CHARACTERS_A_WORD = 6
 _RECORD_WEIGHT = 30
 
@@ -48,7 +49,7 @@ class Mining:
 
 
 def mining_version() -> str:
-    steps = ("mining.shards", "mining.counts", "readers", "mining.word2vec")
+    steps = ("mining.shards", "mining.counts", "mining.word2vec", "execution.parquet", "readers")
     return code_version("extractors", *(f"pipelines.{name}" for name in steps))
 
 
@@ -141,7 +142,7 @@ def _mark_and_weight(record: Record) -> tuple[str, int]:
 
 
 def split_bundle(task: Split) -> None:
-    _require_same_code(task.mining)
+    require_same_code(task.mining.version, mining_version())
     cutters = {content: _Cutter(task, content) for content in ("text", "wiki")}
     file_counts = dict.fromkeys(cutters, 0)
     tally = Tally()
@@ -163,7 +164,7 @@ def split_bundle(task: Split) -> None:
 
 
 def mine_shard(mining: Mining, shard: Shard) -> None:
-    _require_same_code(mining)
+    require_same_code(mining.version, mining_version())
     if shard.mined.is_whole():  # Beam ran the step twice, or another build shares the folder
         return
     tally = Tally()
@@ -207,12 +208,3 @@ def _count_links(links: Sequence[Link]) -> pa.Table:
     table = pa.table({n: pa.array(map(attrgetter(n), links), pa.string()) for n in names})
     counted = table.group_by(names, use_threads=False).aggregate([([], "count_all")])
     return counted.rename_columns([*names, "count"])
-
-
-def _require_same_code(mining: Mining) -> None:
-    """Or the cache would hold one version's counts under another's key."""
-    if mining.version != mining_version():
-        raise JobError(
-            "A worker has a different corefkb from the machine that started the build. "
-            "Install the same version on both."
-        )

@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from kb.schema.relations import Relation, Space
 from pipelines.scoring.matrices import cells, scale_rows, with_values
-from pipelines.scoring.pairs import Origins, Pairs
+from pipelines.scoring.pairs import Origins, PairEvidence
 from pipelines.scoring.reliability import reliabilities, support
 from pipelines.scoring.semantics import Semantics
 
@@ -25,11 +25,15 @@ _CLEARLY_IS_A = 0.1  # a smoothed score
 
 
 def judge(
-    relation: Relation, pairs: Pairs, expected: np.ndarray, origins: Origins, semantics: Semantics
+    relation: Relation,
+    pairs: PairEvidence,
+    expected: np.ndarray,
+    origins: Origins,
+    semantics: Semantics,
 ) -> np.ndarray:
     weights = _weights()[relation.name.lower()]
-    signs = describe(pairs, expected, origins, semantics)
-    return expit(sum(weight * signs[name] for name, weight in weights.items()))
+    features = fact_features(pairs, expected, origins, semantics)
+    return expit(sum(weight * features[name] for name, weight in weights.items()))
 
 
 def beyond_chance(count: np.ndarray, expected: np.ndarray) -> np.ndarray:
@@ -37,7 +41,7 @@ def beyond_chance(count: np.ndarray, expected: np.ndarray) -> np.ndarray:
     return np.maximum(count - expected, 0) / (count + 4)
 
 
-def borne_out(terms: np.ndarray, others: np.ndarray, semantics: Semantics) -> np.ndarray:
+def corpus_agreement(terms: np.ndarray, others: np.ndarray, semantics: Semantics) -> np.ndarray:
     """What is left of a dictionary's is-a claim, where the corpus knows both words well.
 
     WordNet's first tiger is a fierce person, but nothing like a tiger is ever called a person.
@@ -51,8 +55,8 @@ def borne_out(terms: np.ndarray, others: np.ndarray, semantics: Semantics) -> np
     return np.where(can_tell, np.where(is_class, 0.6 + 0.4 * agreement, 0.8), 1)
 
 
-def describe(
-    pairs: Pairs, expected: np.ndarray, origins: Origins, semantics: Semantics
+def fact_features(
+    pairs: PairEvidence, expected: np.ndarray, origins: Origins, semantics: Semantics
 ) -> dict[str, np.ndarray]:
     """What speaks for or against each pair. What is not known of a rare term is 0."""
     vocabulary, spaces, traits = semantics.vocabulary, semantics.spaces, semantics.traits

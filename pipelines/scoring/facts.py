@@ -1,6 +1,6 @@
 """Joins mined counts, outright claims and corrections into facts, a partition at a time."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,14 +9,13 @@ import pyarrow.compute as pc
 
 from extractors.miners.evidence import NO_SENTENCE
 from kb.schema.relations import Relation
-from kb.threads import map_in_order
-from pipelines.scoring.assembly import Assembly
-from pipelines.scoring.association import strongest_associations
-from pipelines.scoring.confidence import JUDGED, beyond_chance, borne_out, judge
+from pipelines.config.thresholds import Thresholds
+from pipelines.scoring.blocks import BlockedFacts
+from pipelines.scoring.confidence import JUDGED, beyond_chance, corpus_agreement, judge
 from pipelines.scoring.matrices import rank_within
-from pipelines.scoring.pairs import ROWS, Origins, Pairs, Totals
+from pipelines.scoring.pairs import ROWS, Origins, PairEvidence, TermTotals
 from pipelines.scoring.semantics import Semantics
-from pipelines.sources.corrections import Blocks
+from pipelines.steps.task import Task
 
 # In a corpus of more uses than this, a pair seen once is chance unless a pattern states it.
 _SMALL_CORPUS = 200_000
@@ -24,73 +23,54 @@ _NOT_MINED = -1.0
 _SURE_PART = 0.85
 
 
-def add_facts(assembly: Assembly, semantics: Semantics, blocks: Blocks) -> None:
-    names = {relation.name.lower() for relation in Relation}
-    origins = Origins(
-        [
-            (source, pattern)
-            for relation, pattern, source in assembly.counts.origins
-            if relation in names
-        ]
-        + [(claims.source, claims.pattern) for claims in assembly.claims]
-    )
-    ids = np.arange(len(origins.sources))
-    assembly.staging.write(
-        "origins", {"id": ids, "source": origins.sources, "pattern": origins.patterns}
-    )
-    scorers = list(
-        map_in_order(
-            lambda relation: _Scorer.make(relation, assembly, semantics, origins, blocks),
-            Relation,
-            assembly.cores,
-        )
-    )
-
-    def score(partition: int) -> list[pa.Table]:
-        terms = assembly.counts.term_partition(partition)
-        tables = zip(*(scorer.score(partition, terms) for scorer in scorers), strict=True)
+def score_facts(task: Task) -> None:
+    scorers, terms = task.shared(_load_scorers), task.counts.term_partition(task.number)
+    claims = task.earlier.partition("claims", task.number)
+    scored = (scorer.score(_mined(task, scorer.relation), terms, claims) for scorer in scorers)
+    for table, parts in zip(("facts", "evidence"), zip(*scored, strict=True), strict=True):
         # The sort is stable, so relations and others stay in order within a term.
-        return [pa.concat_tables(parts).sort_by("term") for parts in tables]
+        task.stage(table, pa.concat_tables(parts).sort_by("term"))
+    if task.number == 0:
+        origins = scorers[0].origins
+        ids = np.arange(len(origins.sources))
+        task.stage("origins", {"id": ids, "source": origins.sources, "pattern": origins.patterns})
 
-    for facts, evidence in map_in_order(score, range(assembly.counts.partitions), assembly.cores):
-        assembly.staging.write("facts", facts)
-        assembly.staging.write("evidence", evidence)
+
+def _mined(task: Task, relation: Relation) -> pa.Table:
+    if relation != Relation.ASSOCIATED:
+        return task.counts.read_partition(relation.name.lower(), task.number)
+    return next(iter(task.earlier.partition("associations", task.number)), ROWS.empty_table())
+
+
+def _load_scorers(task: Task) -> list["_RelationScorer"]:
+    results = task.earlier
+    origins, blocks = Origins(results.notes("origins")), BlockedFacts(results.read("corrections"))
+    shared = (task.thresholds, Semantics.load(results), origins, blocks)
+    return [
+        _RelationScorer(
+            relation, TermTotals.of(results.read(f"{relation.name.lower()} totals")), *shared
+        )
+        for relation in Relation
+    ]
 
 
 @dataclass(frozen=True)
-class _Scorer:
+class _RelationScorer:
     relation: Relation
-    assembly: Assembly
+    other_totals: TermTotals
+    thresholds: Thresholds
     semantics: Semantics
     origins: Origins
-    blocks: Blocks
-    mined: Callable[[int], pa.Table]
-    term_totals: Totals | None  # when `mined` is only a selection
-    other_totals: Totals
+    blocks: BlockedFacts
 
-    @classmethod
-    def make(
-        cls,
-        relation: Relation,
-        assembly: Assembly,
-        semantics: Semantics,
-        origins: Origins,
-        blocks: Blocks,
-    ) -> "_Scorer":
-        counts, shared = assembly.counts, (relation, assembly, semantics, origins, blocks)
-        if relation == Relation.ASSOCIATED:
-            rows = strongest_associations(counts, semantics, origins)
-            owners = counts.partition_of(rows["term"].to_numpy())
-            totals = semantics.window_totals
-            return cls(*shared, lambda partition: rows.filter(owners == partition), totals, totals)
-        name = relation.name.lower()
-        totals = Totals.of_others(counts.parts(name))
-        return cls(*shared, lambda n: origins.label(counts.read_partition(name, n)), None, totals)
-
-    def score(self, partition: int, terms: pa.Table) -> tuple[pa.Table, pa.Table]:
-        """The partition's rows for `facts` and for `evidence`."""
-        mined = Pairs(self.mined(partition))
-        expected = mined.expected(self.other_totals, self.term_totals)
+    def score(
+        self, counts: pa.Table, terms: pa.Table, claims: Sequence[pa.Table]
+    ) -> tuple[pa.Table, pa.Table]:
+        """One partition's rows for `facts` and for `evidence`."""
+        mined = PairEvidence(self.origins.label(counts))
+        # Only a term's strongest associations are here, but their totals are the same both ways.
+        term_totals = self.other_totals if self.relation == Relation.ASSOCIATED else None
+        expected = mined.expected(self.other_totals, term_totals)
         wanted = self._frequent_enough(mined, terms)
         if self.relation in JUDGED:
             confidence = judge(self.relation, mined, expected, self.origins, self.semantics)
@@ -100,7 +80,7 @@ class _Scorer:
             wanted &= (mined.count >= floor) & (confidence > 0)
         # A judged confidence rests on vectors, whose last digits vary between machines. So it
         # decides what is kept only if the user asks for that.
-        thresholds = self.assembly.thresholds
+        thresholds = self.thresholds
         by_count = self.relation in JUDGED and not thresholds.min_confidence
         strength = (mined.count if by_count else confidence) * wanted
         is_best = rank_within(mined.term, strength) < thresholds.facts_per_term
@@ -112,10 +92,12 @@ class _Scorer:
             "confidence", pa.array(confidence[mined.of_row], pa.float64())
         )
         rows = rows.append_column("ppmi", pa.array(ppmi[mined.of_row])).filter(wanted[mined.of_row])
-        return self._combine(pa.concat_tables([rows, *self._claimed(partition)]))
+        relation = int(self.relation)  # each table of claims is of one relation
+        stated = (table for table in claims if table["relation"][:1].to_pylist() == [relation])
+        return self._combine(pa.concat_tables([rows, *map(self._claimed, stated)]))
 
-    def _frequent_enough(self, pairs: Pairs, terms: pa.Table) -> np.ndarray:
-        thresholds = self.assembly.thresholds
+    def _frequent_enough(self, pairs: PairEvidence, terms: pa.Table) -> np.ndarray:
+        thresholds = self.thresholds
         floors = np.where(terms["is_name"], thresholds.min_name_count, thresholds.min_term_count)
         enough = (terms["count"].to_numpy() >= floors) | (floors <= 1)
         wanted = enough[np.searchsorted(terms["id"].to_numpy(), pairs.term)]
@@ -124,31 +106,26 @@ class _Scorer:
             wanted &= self.semantics.vocabulary.rows(pairs.other) >= 0
         return wanted
 
-    def _claimed(self, partition: int) -> list[pa.Table]:
-        tables = []
-        for claims in self.assembly.claims:
-            if claims.relation == self.relation:
-                mine = self.assembly.counts.partition_of(claims.terms) == partition
-                mine &= claims.terms != claims.others
-                size = int(mine.sum())
-                origin = self.origins.numbers[claims.source, claims.pattern]
-                confidence = np.broadcast_to(claims.confidence, len(mine))[mine]
-                if claims.by_sense and self.relation == Relation.HYPERNYM:
-                    pairs = claims.terms[mine], claims.others[mine]
-                    confidence = confidence * borne_out(*pairs, self.semantics)
-                columns = [claims.terms[mine], claims.others[mine], np.ones(size, np.int64)]
-                columns += [np.full(size, NO_SENTENCE), np.full(size, origin, np.int32)]
-                columns += [confidence.astype(float), np.full(size, _NOT_MINED)]
-                tables.append(pa.table(columns, [*ROWS.names, "confidence", "ppmi"]))
-        return tables
+    def _claimed(self, claims: pa.Table) -> pa.Table:
+        claims = claims.filter(pc.not_equal(claims["term"], claims["other"]))
+        size, confidence = claims.num_rows, claims["confidence"].to_numpy().copy()
+        by_sense = claims["by_sense"].to_numpy()
+        if self.relation == Relation.HYPERNYM and by_sense.any():
+            terms, others = (claims[name].to_numpy()[by_sense] for name in ("term", "other"))
+            confidence[by_sense] *= corpus_agreement(terms, others, self.semantics)
+        claims = claims.append_column("count", pa.array(np.ones(size, np.int64)))
+        claims = claims.append_column("sentence", pa.array(np.full(size, NO_SENTENCE)))
+        rows = self.origins.label(claims)
+        rows = rows.append_column("confidence", pa.array(confidence.astype(float)))
+        return rows.append_column("ppmi", pa.array(np.full(size, _NOT_MINED)))
 
     def _combine(self, rows: pa.Table) -> tuple[pa.Table, pa.Table]:
-        """The text is one witness and each claim another. A fact is wrong only if all are."""
+        """A noisy-or of the text and each claim: a fact is wrong only if all of them are."""
         key = ["term", "other", "origin"]
         merged = {"count": "sum", "sentence": "min", "confidence": "max", "ppmi": "max"}
         rows = rows.group_by(key, use_threads=False).aggregate(list(merged.items()))
         rows = rows.rename_columns([*key, *merged]).sort_by([(name, "ascending") for name in key])
-        pairs = Pairs(rows)
+        pairs = PairEvidence(rows)
         is_mined = rows["ppmi"].to_numpy() != _NOT_MINED
         mined_rows = np.maximum(pairs.sum(is_mined), 1)
         doubt = np.log(np.maximum(1 - rows["confidence"].to_numpy(), 1e-9))
@@ -159,7 +136,7 @@ class _Scorer:
 
         keep = self.blocks.allow(self.relation, pairs.term, pairs.other)
         if self.relation in JUDGED:
-            keep &= confidence >= self.assembly.thresholds.min_confidence
+            keep &= confidence >= self.thresholds.min_confidence
         facts = pa.table(
             {
                 "term": pairs.term,
@@ -171,9 +148,7 @@ class _Scorer:
                 "confidence": confidence.round(4),
             }
         )
-        shown = pc.and_(
-            pc.not_equal(rows["sentence"], NO_SENTENCE), self.assembly.thresholds.sentences
-        )
+        shown = pc.and_(pc.not_equal(rows["sentence"], NO_SENTENCE), self.thresholds.sentences)
         evidence = rows.select([*key, "count"])
         evidence = evidence.append_column("sentence", pc.if_else(shown, rows["sentence"], None))
         evidence = evidence.append_column("relation", facts["relation"].take(pairs.of_row))

@@ -9,8 +9,6 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from kb.schema.relations import Space
-from kb.schema.vectors import encode_vectors
-from kb.write.staging import Staging
 
 # Up to this size an exact SVD takes less time than importing gensim.
 _EXACT_CELLS = 250_000
@@ -63,15 +61,6 @@ def pruned(spaces: Spaces, ids: np.ndarray, dimensions: int) -> Spaces:
             matrix = unit_rows(matrix)
         kept[space] = Embedding(embedding.ids[rows], matrix).without_zeros()
     return kept
-
-
-def stage_vectors(staging: Staging, spaces: Spaces) -> None:
-    ids = np.concatenate([embedding.ids for embedding in spaces.values()])
-    numbers = np.concatenate([np.full(len(e.ids), space) for space, e in spaces.items()])
-    blobs = [blob for embedding in spaces.values() for blob in encode_vectors(embedding.matrix)]
-    order = np.lexsort((numbers, ids))
-    vectors = pa.array(blobs, pa.binary()).take(order)
-    staging.write("vectors", {"term": ids[order], "space": numbers[order], "vector": vectors})
 
 
 def count_matrix(

@@ -3,10 +3,17 @@
 import numpy as np
 
 from extractors.base.errors import InputError
+from pipelines.scoring.matrices import unit_rows
 from pipelines.scoring.vocabulary import Vocabulary
+from pipelines.steps.task import Task
 
 
-def read_vectors(path: str, vocabulary: Vocabulary) -> np.ndarray:
+def read_own_vectors(path: str, task: Task) -> None:
+    vocabulary = Vocabulary.most_frequent(task.counts, task.thresholds.vector_terms)
+    task.save("own vectors", unit_rows(_read(path, vocabulary)))
+
+
+def _read(path: str, vocabulary: Vocabulary) -> np.ndarray:
     """A row for each term of the vocabulary: zeros for one that the file lacks."""
     from gensim.models import KeyedVectors
     from gensim.utils import open as open_compressed

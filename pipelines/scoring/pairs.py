@@ -22,28 +22,30 @@ class Origins:
     """Numbers every (source, pattern) of a build."""
 
     def __init__(self, origins: Iterable[tuple[str, str]]) -> None:
-        ordered = sorted(set(origins))
-        self.numbers = {origin: number for number, origin in enumerate(ordered)}
+        ordered = sorted({(source, pattern) for source, pattern in origins})
+        self._numbers = {origin: number for number, origin in enumerate(ordered)}
         self.sources = [source for source, _ in ordered]
         self.patterns = [pattern for _, pattern in ordered]
-        # A pattern is one witness, in however many sources it is seen.
+        # A pattern counts once, in however many sources it is seen.
         families = [base_pattern(pattern) for pattern in self.patterns]
         self.family = np.unique(families, return_inverse=True)[1].astype(np.int64)
 
     def label(self, counts: pa.Table) -> pa.Table:
-        """A partition of merged counts, as `ROWS`."""
+        """Rows with a source and a pattern, as `ROWS`."""
         if not counts.num_rows:
             return ROWS.empty_table()
-        source, pattern = counts["source"].combine_chunks(), counts["pattern"].combine_chunks()
+        source, pattern = (
+            counts[name].combine_chunks().dictionary_encode() for name in ("source", "pattern")
+        )
         patterns = pattern.dictionary.to_pylist()
         grid = [
-            [self.numbers.get((s, p), -1) for p in patterns] for s in source.dictionary.to_pylist()
+            [self._numbers.get((s, p), -1) for p in patterns] for s in source.dictionary.to_pylist()
         ]
         origin = np.array(grid, np.int32)[source.indices.to_numpy(), pattern.indices.to_numpy()]
         return counts.append_column("origin", pa.array(origin)).select(ROWS.names)
 
 
-class Pairs:
+class PairEvidence:
     """`rows` are sorted by term and other."""
 
     def __init__(self, rows: pa.Table) -> None:
@@ -75,29 +77,22 @@ class Pairs:
         term = np.cumsum(np.diff(self.term, prepend=-1) != 0) - 1
         return np.bincount(term, weights=values)[term]
 
-    def expected(self, others: "Totals", terms: "Totals | None" = None) -> np.ndarray:
+    def expected(self, others: "TermTotals", terms: "TermTotals | None" = None) -> np.ndarray:
         """Each pair's count by chance. `terms` is needed if some of a term's pairs are not here."""
         of_term = terms[self.term] if terms else self.over_term(self.count)
         return of_term * others[self.other] / max(others.sums.sum(), 1)
 
 
 @dataclass(frozen=True)
-class Totals:
+class TermTotals:
     """A sum for each of some terms."""
 
     ids: np.ndarray
     sums: np.ndarray
 
     @classmethod
-    def of_others(cls, parts: Iterable[pa.Table]) -> "Totals":
-        ids = np.empty(0, np.int64)
-        sums: np.ndarray = np.empty(0)
-        for part in parts:
-            more_ids, amounts = part["other"].to_numpy(), part["count"].to_numpy()
-            encoded = pa.array(np.concatenate([ids, more_ids])).dictionary_encode()
-            ids = encoded.dictionary.to_numpy()
-            sums = np.bincount(encoded.indices.to_numpy(), np.concatenate([sums, amounts]))
-        return cls(ids, sums)
+    def of(cls, table: pa.Table) -> "TermTotals":
+        return cls(table["other"].to_numpy(), table["count"].to_numpy().astype(float))
 
     def __getitem__(self, ids: np.ndarray) -> np.ndarray:
         return np.append(self.sums, 0)[positions(self.ids, ids)]

@@ -1,4 +1,4 @@
-"""The last step: a row for every term and sentence that another table refers to."""
+"""The last steps: a row for every term and sentence that another table refers to."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,45 +8,39 @@ import pyarrow.compute as pc
 
 from extractors.base.terms import fold
 from kb.schema import metadata
-from kb.write.staging import Staging, term_columns
+from kb.write.staging import term_columns
 from pipelines.mining.counts import usual_spellings
-from pipelines.scoring.assembly import Assembly
+from pipelines.steps.results import Results
+from pipelines.steps.task import Task
 
 _PENDING_IDS = 4_000_000
 _PART_BYTES = 128 << 20
 
 
-def add_terms(assembly: Assembly) -> None:
-    counts, staging = assembly.counts, assembly.staging
-    columns = {table: term_columns(table) for table in staging.tables}
-    used = _distinct(_values(staging, columns))
-    outside = pa.concat_tables(
-        [counts.term_partition(0).slice(0, 0)]
-        + [t.append_column("count", pa.repeat(0, t.num_rows)) for t in assembly.outside_terms]
-    )
-    outside_owners, used_owners = (
-        counts.partition_of(ids) for ids in (outside["id"].to_numpy(), used)
-    )
+def add_terms(task: Task) -> None:
+    counts = task.counts
+    used = _distinct(_values(task.earlier, {name: term_columns(name) for name in metadata.tables}))
+    owners = counts.partition_of(used)
     for partition in range(counts.partitions):
-        known = [counts.term_partition(partition), outside.filter(outside_owners == partition)]
-        terms = pa.concat_tables(known)
-        terms = terms.filter(pc.is_in(terms["id"], pa.array(used[used_owners == partition])))
+        outside = task.earlier.partition("spellings", partition)
+        terms = pa.concat_tables([counts.term_partition(partition), *outside])
+        terms = terms.filter(pc.is_in(terms["id"], pa.array(used[owners == partition])))
         if terms.num_rows:
             terms = usual_spellings(terms)
             lemmas = pa.array(map(fold, terms["spelling"].to_pylist()), pa.string())
-            staging.write("terms", terms.append_column("lemma", lemmas))
+            task.stage("terms", terms.append_column("lemma", lemmas))
 
 
-def add_sentences(assembly: Assembly) -> None:
+def add_sentences(task: Task) -> None:
     citing = {
         name: ["sentence"] for name, table in metadata.tables.items() if "sentence" in table.c
     }
-    wanted = _distinct(_values(assembly.staging, citing))
+    wanted = _distinct(_values(task.earlier, citing))
     if not len(wanted):
         return
     missing = np.ones(len(wanted), dtype=bool)
     found: list[pa.Table] = []
-    for sentences in assembly.counts.sentences():
+    for sentences in task.counts.sentences():
         ids = sentences["id"].to_numpy()
         rows = np.minimum(np.searchsorted(wanted, ids), len(wanted) - 1)
         keep = (wanted[rows] == ids) & missing[rows]
@@ -54,13 +48,13 @@ def add_sentences(assembly: Assembly) -> None:
         found.append(sentences.filter(keep))
         # The loader reads a range of ids at a time, which is cheap in a few large sorted parts.
         if sum(table.nbytes for table in found) > _PART_BYTES or not missing.any():
-            assembly.staging.write("sentences", pa.concat_tables(found).sort_by("id"))
+            task.stage("sentences", pa.concat_tables(found).sort_by("id"))
             found = []
 
 
-def _values(staging: Staging, columns: dict[str, list[str]]) -> Iterator[np.ndarray]:
+def _values(results: Results, columns: dict[str, list[str]]) -> Iterator[np.ndarray]:
     for table, names in columns.items():
-        for part in staging.parts(table, names) if names else ():
+        for part in results.parts(table, names) if names else ():
             yield from (pc.unique(column).drop_null().to_numpy() for column in part.columns)
 
 

@@ -4,13 +4,15 @@ Is-a and part-of follow Roller et al. (2018): PPMI, then a truncated SVD. Before
 term borrows the facts of its thesaurus neighbours, which makes up for a small corpus.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import sparse
 
 from kb.schema.relations import BORROWED, Space
-from pipelines.scoring.assembly import Assembly
+from pipelines.mining.counts import MergedCounts
 from pipelines.scoring.contexts import relation_matrix
-from pipelines.scoring.matrices import Embedding, ppmi, principal_axes, scale_rows
+from pipelines.scoring.matrices import ppmi, principal_axes, scale_rows
 from pipelines.scoring.semantics import Semantics
 
 _RIDGE = 5.0
@@ -18,31 +20,29 @@ _WELL_ATTESTED = 20
 _PART_SCALE = 0.1  # brings part-of scores to about the range of is-a scores, 0 to 1
 
 
-def add_smoothing(assembly: Assembly, semantics: Semantics) -> None:
-    counts, vocabulary = assembly.counts, semantics.vocabulary
-    rank = max(assembly.thresholds.dimensions // 3, 1)
-
-    def keep(space: Space, matrix: np.ndarray) -> None:
-        semantics.spaces[space] = Embedding(vocabulary.ids, matrix.astype("f4")).without_zeros()
-
+def smooth(
+    counts: MergedCounts, semantics: Semantics, vectors: np.ndarray, rank: int
+) -> Iterator[tuple[Space, np.ndarray]]:
+    """`vectors` are the thesaurus's. They and the results have a row for each frequent term."""
+    vocabulary = semantics.vocabulary
     classes = ppmi(semantics.is_a)
     classes = scale_rows(classes, 1 / np.maximum(np.sqrt((classes * classes).sum(axis=1)), 1e-6))
     hyponyms, hypernyms = _factorise(classes, semantics, rank)
-    keep(Space.HYPONYM, hyponyms)
-    keep(Space.HYPERNYM, hypernyms)
+    yield Space.HYPONYM, hyponyms
+    yield Space.HYPERNYM, hypernyms
 
     parts = ppmi(semantics.part_of)
     parts = scale_rows(parts, semantics.traits.partlike * _PART_SCALE).T.tocsr()
     wholes, components = _factorise(parts, semantics, rank)
     # Names have parts too, but hardly any that their kind does not have.
-    keep(Space.WHOLE, wholes * ~vocabulary.is_name[:, None])
-    keep(Space.PART, components)
+    yield Space.WHOLE, wholes * ~vocabulary.is_name[:, None]
+    yield Space.PART, components
 
-    nouns = semantics.vectors[:, : 2 * rank]
-    keep(Space.ARGUMENT, nouns)
+    nouns = vectors[:, : 2 * rank]
+    yield Space.ARGUMENT, nouns
     for space in (Space.SUBJECT_OF, Space.OBJECT_OF, Space.POSSESSOR_OF):
         relation = space.name.lower().removesuffix("_of")
-        keep(space, _preferences(relation_matrix(counts, relation, vocabulary), nouns))
+        yield space, _preferences(relation_matrix(counts, relation, vocabulary), nouns)
 
 
 def _factorise(

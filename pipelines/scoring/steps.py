@@ -1,65 +1,66 @@
-"""The scoring steps, in order."""
+"""The steps that turn counts and the sources' claims into tables, and what each needs."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import partial
 
-from kb.threads import both
-from pipelines.execution.runner import release_memory
-from pipelines.scoring.assembly import Assembly
-from pipelines.scoring.facts import add_facts
-from pipelines.scoring.matrices import pruned, stage_vectors
-from pipelines.scoring.profiles import add_profiles
+from pipelines.execution.cache import input_key
+from pipelines.mining.corpus import Corpus
+from pipelines.scoring.association import find_associations
+from pipelines.scoring.facts import score_facts
+from pipelines.scoring.own_vectors import read_own_vectors
+from pipelines.scoring.profiles.classes import classify_frequent_terms
+from pipelines.scoring.profiles.names import collect_name_votes, score_name_words
+from pipelines.scoring.profiles.scores import score_profiles
 from pipelines.scoring.references import add_sentences, add_terms
-from pipelines.scoring.semantics import Semantics
-from pipelines.scoring.smoothing import add_smoothing
-from pipelines.scoring.thesaurus import add_thesaurus
-from pipelines.sources.corrections import add_corrections
-from pipelines.sources.wikipedia.step import add_taxonomy
-from pipelines.sources.wordnet.step import add_wordnet
-
-# A graph of this many links takes about 1 GB. A larger one has the driver's memory to itself.
-_MOST_LINKS_BESIDE_THESAURUS = 10_000_000
+from pipelines.scoring.thesaurus import build_thesaurus
+from pipelines.steps.task import Step
 
 
-def assemble(assembly: Assembly, begin: Callable[[str], None] = lambda step: None) -> None:
-    """Stage every table of the knowledge base. `begin` is told the name of each step."""
-    blocks = add_corrections(assembly)
-    begin("WordNet")
-    add_wordnet(assembly)
-    assembly.finished(name for name in assembly.staging.tables if name.startswith("wordnet_"))
-    if assembly.link_count > _MOST_LINKS_BESIDE_THESAURUS:
-        begin("taxonomy")
-        _add_graph(assembly)
-        release_memory()
-        begin("thesaurus")
-        semantics = _add_vectors(assembly)
-    else:
-        begin("taxonomy and thesaurus")
-        _, semantics = both(
-            lambda: _add_graph(assembly), lambda: _add_vectors(assembly), assembly.cores
-        )
-    begin("facts")
-    add_facts(assembly, semantics, blocks)
-    assembly.finished(["facts", "evidence"])
-    del semantics
-    begin("profiles")
-    add_profiles(assembly)
-    assembly.finished(["profiles", "profile_evidence", "definiteness"])
-    begin("terms and sentences")
-    both(lambda: add_sentences(assembly), lambda: add_terms(assembly), assembly.cores)
-
-
-def _add_graph(assembly: Assembly) -> None:
-    add_taxonomy(assembly)
-    assembly.finished(["wiki_pages", "wiki_links", "aliases"])
-
-
-def _add_vectors(assembly: Assembly) -> Semantics:
-    semantics = add_thesaurus(assembly)
-    add_smoothing(assembly, semantics)
-    spaces, vocabulary, thresholds = semantics.spaces, semantics.vocabulary, assembly.thresholds
-    if thresholds.stored_vectors or thresholds.stored_dimensions:
-        ids = vocabulary.ids[vocabulary.among_most_frequent(thresholds.stored_vectors)]
-        spaces = pruned(spaces, ids, thresholds.stored_dimensions)
-    stage_vectors(assembly.staging, spaces)
-    assembly.finished(["neighbours", "vectors"])
-    return semantics
+def scoring_steps(corpus: Corpus, sources: Sequence[Step], vectors: str | None) -> list[Step]:
+    """`vectors` is a file to use in place of the thesaurus's own."""
+    millions, partitions = corpus.words / 1e6, corpus.counts.partitions
+    own = []
+    if vectors:
+        read = partial(read_own_vectors, vectors)
+        own = [Step("vectors", read, key=input_key(vectors), on_driver=True)]
+    # Their vocabulary is bounded, and so is their time.
+    thesaurus = Step(
+        "thesaurus",
+        build_thesaurus,
+        needs=own,
+        tables=["neighbours", "vectors"],
+        seconds=min(2 * millions, 40),
+    )
+    association = Step(
+        "association", find_associations, tables=["vectors"], seconds=min(millions, 20)
+    )
+    facts = Step(
+        "facts",
+        score_facts,
+        needs=[*sources, thesaurus, association],
+        tables=["facts", "evidence", "origins"],
+        tasks=partitions,
+        seconds=millions / 4,
+    )
+    classes = Step("classes", classify_frequent_terms, needs=[*sources, thesaurus, facts])
+    name_votes = Step(
+        "names",
+        collect_name_votes,
+        needs=[*sources, facts, classes],
+        tasks=partitions,
+        seconds=millions / 8,
+    )
+    name_words = Step("words of names", score_name_words, needs=[*sources, name_votes])
+    profiles = Step(
+        "profiles",
+        score_profiles,
+        needs=[*sources, facts, classes, name_words],
+        tables=["profiles", "profile_cues", "profile_evidence", "definiteness", "it_contexts"],
+        tasks=partitions,
+        seconds=millions / 4,
+    )
+    everything = [*sources, thesaurus, association, facts, name_words, profiles]
+    return [
+        Step("terms", add_terms, everything, tables=["terms"], seconds=millions / 20),
+        Step("sentences", add_sentences, everything, tables=["sentences"], seconds=millions / 20),
+    ]

@@ -1,4 +1,4 @@
-"""The distributional thesaurus (Lin 1998; Gasperin and Vieira 2004), and window association."""
+"""The distributional thesaurus (Lin 1998; Gasperin and Vieira 2004)."""
 
 import numpy as np
 import pyarrow as pa
@@ -6,27 +6,19 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from kb.schema.relations import Space
-from kb.threads import both
 from pipelines.scoring import matrices
-from pipelines.scoring.assembly import Assembly
-from pipelines.scoring.contexts import (
-    Contexts,
-    grammatical_contexts,
-    relation_matrix,
-    support_matrix,
-)
+from pipelines.scoring.contexts import Contexts, grammatical_contexts, support_matrix
 from pipelines.scoring.matrices import Embedding, ppmi, principal_axes, unit_rows
 from pipelines.scoring.neighbours import nearest
-from pipelines.scoring.own_vectors import read_vectors
-from pipelines.scoring.pairs import Totals
 from pipelines.scoring.semantics import Semantics
+from pipelines.scoring.smoothing import smooth
 from pipelines.scoring.traits import find_traits
 from pipelines.scoring.vocabulary import Vocabulary
+from pipelines.steps.task import Task
 
 _CONTEXT_SMOOTHING = 0.75  # Levy, Goldberg and Dagan 2015
 _FITTED_TERMS = 11_000
 _TERMS_AN_AXIS = 8
-_ASSOCIATIONS_PER_TERM = 10
 _SMOOTHING_NEIGHBOURS = 20
 _LEAST_SIMILARITY = 0.2
 _LEAST_CONTEXTS_PER_USE = 0.05
@@ -36,54 +28,29 @@ _CONTEXTS_SHOWN = 3
 _EXPLAINED_NEIGHBOURS = 10
 
 
-def add_thesaurus(assembly: Assembly) -> Semantics:
-    vocabulary = Vocabulary.most_frequent(assembly.counts, assembly.thresholds.vector_terms)
-    (window_totals, associations, topical), (contexts, vectors, neighbours) = both(
-        lambda: _from_windows(assembly, vocabulary),
-        lambda: _from_grammar(assembly, vocabulary),
-        assembly.cores,
-    )
-    spaces = {
-        Space.THESAURUS: Embedding(vocabulary.ids, vectors).without_zeros(),
-        Space.ASSOCIATION: Embedding(vocabulary.ids, topical).without_zeros(),
-    }
-    return Semantics(
-        vocabulary=vocabulary,
-        spaces=spaces,
-        vectors=vectors,
-        neighbours=neighbours,
-        contexts=contexts,
-        traits=find_traits(contexts, vocabulary, vectors),
-        is_a=support_matrix(assembly.counts, ("hypernym", "instance"), vocabulary),
-        part_of=support_matrix(assembly.counts, ("part", "material"), vocabulary),
-        window_totals=window_totals,
-        associations=associations,
-    )
-
-
-def _from_windows(
-    assembly: Assembly, vocabulary: Vocabulary
-) -> tuple[Totals, np.ndarray, np.ndarray]:
-    thresholds = assembly.thresholds
-    window = relation_matrix(assembly.counts, "associated", vocabulary)
-    window = (window + window.T).tocsr()
-    totals = Totals(vocabulary.ids, window.sum(axis=1, dtype=np.float64))
-    associations = _strongest_cells(window, min(_ASSOCIATIONS_PER_TERM, thresholds.facts_per_term))
-    return totals, associations, _embed(window, vocabulary, thresholds.dimensions * 3 // 2)
-
-
-def _from_grammar(
-    assembly: Assembly, vocabulary: Vocabulary
-) -> tuple[Contexts, np.ndarray, sparse.csr_array]:
-    contexts = grammatical_contexts(assembly.counts, vocabulary)
-    if assembly.resources.vectors:
-        vectors = unit_rows(read_vectors(assembly.resources.vectors, vocabulary))
+def build_thesaurus(task: Task) -> None:
+    counts, dimensions = task.counts, task.thresholds.dimensions
+    vocabulary = Vocabulary.most_frequent(counts, task.thresholds.vector_terms)
+    contexts = grammatical_contexts(counts, vocabulary)
+    if task.earlier.paths("own vectors"):
+        vectors = task.earlier.array("own vectors")
     else:
-        vectors = _embed(contexts.counts, vocabulary, assembly.thresholds.dimensions)
-    return contexts, vectors, _add_neighbours(assembly, vocabulary, vectors, contexts)
+        vectors = embed(contexts.counts, vocabulary, dimensions)
+    semantics = Semantics(
+        vocabulary=vocabulary,
+        spaces={Space.THESAURUS: Embedding(vocabulary.ids, vectors).without_zeros()},
+        contexts=contexts,
+        neighbours=_add_neighbours(task, vocabulary, vectors, contexts),
+        traits=find_traits(contexts, vocabulary, vectors),
+        is_a=support_matrix(counts, ("hypernym", "instance"), vocabulary),
+        part_of=support_matrix(counts, ("part", "material"), vocabulary),
+    )
+    for space, matrix in smooth(counts, semantics, vectors, max(dimensions // 3, 1)):
+        semantics.spaces[space] = Embedding(vocabulary.ids, matrix.astype("f4")).without_zeros()
+    semantics.save(task)
 
 
-def _embed(counts: sparse.csr_array, vocabulary: Vocabulary, dimensions: int) -> np.ndarray:
+def embed(counts: sparse.csr_array, vocabulary: Vocabulary, dimensions: int) -> np.ndarray:
     """The axes are fitted to frequent words, which is quicker and better, and serve for all."""
     trust = matrices.with_values(counts, counts.data / (counts.data + 1))  # Pantel and Lin 2002
     weights = ppmi(counts, _CONTEXT_SMOOTHING).multiply(trust).tocsr()
@@ -97,19 +64,11 @@ def _embed(counts: sparse.csr_array, vocabulary: Vocabulary, dimensions: int) ->
     return unit_rows(weights @ (fitted.T @ (axes / np.maximum(values, 1e-6) ** power)))
 
 
-def _strongest_cells(window: sparse.csr_array, limit: int) -> np.ndarray:
-    """By the squared count over the other's total, which is exact and so the same everywhere."""
-    rows = matrices.row_of_entries(window)
-    strength = window.data**2 / window.sum(axis=0, dtype=np.float64)[window.indices]
-    keep = matrices.rank_within(rows, strength) < limit
-    return rows[keep].astype(np.int64) * window.shape[0] + window.indices[keep]
-
-
 def _add_neighbours(
-    assembly: Assembly, vocabulary: Vocabulary, vectors: np.ndarray, contexts: Contexts
+    task: Task, vocabulary: Vocabulary, vectors: np.ndarray, contexts: Contexts
 ) -> sparse.csr_array:
     """Names are compared with names, and common words with common words."""
-    thresholds = assembly.thresholds
+    thresholds = task.thresholds
     wanted = max(thresholds.neighbours, _SMOOTHING_NEIGHBOURS) + 10
     # What is almost always a verb has too few noun contexts to be anyone's neighbour.
     listed = contexts.counts.sum(axis=1) >= _LEAST_CONTEXTS_PER_USE * vocabulary.counts
@@ -141,7 +100,7 @@ def _add_neighbours(
             contexts, vocabulary, term[kept][explained], other[kept][explained]
         )
         columns["contexts"] = shared.take(pa.array(np.cumsum(explained) - 1, mask=~explained))
-    assembly.staging.write("neighbours", columns)
+    task.stage("neighbours", columns)
     near = rank < _SMOOTHING_NEIGHBOURS
     return matrices.count_matrix([(term[near], other[near], cosine[near])], (len(vocabulary),) * 2)
 

@@ -1,12 +1,13 @@
 """What sort of thing a noun names, judged by how near it lies to the nouns of a few contexts.
 
-Only verbs and adjectives are listed here. The nouns come from the corpus.
+Only verbs and adjectives are listed for it. The nouns come from the corpus.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from extractors.english.seeds import TRAIT_CONTEXTS
 from pipelines.scoring.contexts import LABELS, Contexts
 from pipelines.scoring.matrices import ppmi, unit_rows
 from pipelines.scoring.vocabulary import Vocabulary
@@ -25,19 +26,11 @@ class Traits(NamedTuple):
         return np.clip(self.physical + self.positioned, 0.02, 1)
 
 
-_CONTEXTS = (
-    ("to {} _", "attach mount fit remove replace damage break cover cut paint"),
-    ("{} _", "front rear upper lower left outer inner hind"),
-    ("{} _", "young elderly wealthy talented fellow prominent respected experienced"),
-    ("to {} _", "increase reduce measure improve decrease determine"),
-)
-
-
 def find_traits(contexts: Contexts, vocabulary: Vocabulary, vectors: np.ndarray) -> Traits:
     weights, common = ppmi(contexts.counts, 0.75), ~vocabulary.is_name
     mean = common @ vectors / max(common.sum(), 1)
     directions = []
-    for label, words in _CONTEXTS:
+    for label, words in map(TRAIT_CONTEXTS.__getitem__, Traits._fields):
         columns = contexts.slot == LABELS.index(label)
         columns &= np.isin(contexts.word, vocabulary.rows_of_words(words.split()))
         nouns = (weights @ columns.astype(np.float32)) * common

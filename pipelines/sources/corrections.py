@@ -1,19 +1,27 @@
 """The user's own facts, which win over mined ones."""
 
 import difflib
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from extractors.analyser import singular
 from extractors.base.errors import InputError
 from extractors.base.terms import term_id
+from kb.manifest import SourceInfo
 from kb.schema.profiles import CLASSES, GENDERS
 from kb.schema.relations import IS_A, Relation
-from pipelines.readers import Row, read_table
-from pipelines.scoring.assembly import Assembly, Claims
+from pipelines.config.model import BuildConfig
+from pipelines.execution.cache import input_key
+from pipelines.execution.progress import Progress
+from pipelines.mining.corpus import Corpus
+from pipelines.readers import TableRow, read_table
+from pipelines.steps.task import Step, Task
 
 SOURCE = "corrections"
 _HEADER = ("action", "relation", "term", "other", "note")
@@ -25,7 +33,7 @@ _RELATIONS = {relation.name.lower(): relation for relation in Relation}
 
 
 @dataclass(frozen=True, order=True)
-class Correction:
+class CorrectionLine:
     action: str
     relation: str
     term: str
@@ -33,10 +41,31 @@ class Correction:
     note: str
     place: str = field(compare=False)
 
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return (self.term,) if self.relation in _VALUES else (self.term, self.other)
 
-def read_corrections(paths: Sequence[str]) -> list[Correction]:
+
+class CorrectionsSource:
+    def __init__(self, config: BuildConfig, progress: Progress) -> None:
+        self._paths = config.resources.corrections
+        self._lines = read_corrections(self._paths)
+
+    def ingredients(self) -> Mapping[str, Any]:
+        return {"the corrections": list(map(input_key, self._paths))}
+
+    def step(self, corpus: Corpus, earlier: Mapping[str, Step]) -> Step | None:
+        if not self._lines:
+            return None
+        key = list(map(astuple, self._lines))  # with their places, which the warnings name
+        return Step(
+            SOURCE, partial(_add, self._lines), tables=["corrections"], key=key, on_driver=True
+        )
+
+
+def read_corrections(paths: Sequence[str]) -> list[CorrectionLine]:
     """Sorted and without repeats, so that the order of lines and files does not matter."""
-    found: set[Correction] = set()
+    found: set[CorrectionLine] = set()
     verdicts: dict[tuple[str, ...], tuple[str, str]] = {}
     for path in paths:
         for row in read_table(path, columns=4, header=_HEADER):
@@ -53,7 +82,7 @@ def read_corrections(paths: Sequence[str]) -> list[Correction]:
     return sorted(found)
 
 
-def _parse(row: Row) -> Correction:
+def _parse(row: TableRow) -> CorrectionLine:
     action = _choice(row, "action", row.cells[0], _ACTIONS)
     relation = _choice(row, "relation", row.cells[1], (*_RELATIONS, *_VALUES))
     term, other = row.cells[2:4]
@@ -64,10 +93,10 @@ def _parse(row: Row) -> Correction:
     elif _RELATIONS[relation] in IS_A:
         relation = "instance" if _is_name(term) else "hypernym"
     note = row.cells[4] if len(row.cells) > 4 else ""
-    return Correction(action, relation, term, other, note, row.place)
+    return CorrectionLine(action, relation, term, other, note, row.place)
 
 
-def _choice(row: Row, what: str, given: str, choices: Sequence[str]) -> str:
+def _choice(row: TableRow, what: str, given: str, choices: Sequence[str]) -> str:
     if given.lower() in choices:
         return given.lower()
     near = difflib.get_close_matches(given.lower(), choices, n=1)
@@ -79,67 +108,38 @@ def _is_name(term: str) -> bool:
     return term != term.lower()
 
 
-@dataclass
-class Blocks:
-    """What corrections take away."""
-
-    pairs: dict[Relation, set[tuple[int, int]]] = field(default_factory=dict)
-    overridden: dict[Relation, set[int]] = field(default_factory=dict)
-    added: dict[Relation, set[tuple[int, int]]] = field(default_factory=dict)
-
-    def allow(self, relation: Relation, terms: np.ndarray, others: np.ndarray) -> np.ndarray:
-        blocked, overridden = self.pairs.get(relation, set()), self.overridden.get(relation, set())
-        allowed = np.ones(len(terms), dtype=bool)
-        corrected = np.array([*overridden, *(term for term, _ in blocked)], dtype=np.int64)
-        for row in np.flatnonzero(np.isin(terms, corrected)):
-            pair = int(terms[row]), int(others[row])
-            is_lost = pair in blocked or pair[0] in overridden
-            allowed[row] = not is_lost or pair in self.added.get(relation, ())
-        return allowed
-
-
-def add_corrections(assembly: Assembly) -> Blocks:
-    blocks, rows = Blocks(), []
-    corrections = read_corrections(assembly.resources.corrections)
-    _warn_of_strangers(assembly, corrections)
-    for number, correction in enumerate(corrections):
-        row = {"id": number, **vars(correction), "other": None, "value": None}
-        del row["place"]
-        row["term"] = term = _term(assembly, correction.term)
-        if correction.relation in _VALUES:
-            row["value"] = correction.other
+def _add(corrections: Sequence[CorrectionLine], task: Task) -> None:
+    """Scoring reads the staged table for what is blocked or overridden."""
+    named = [(line, text) for line in corrections for text in line.terms]
+    _warn_of_unknown_terms(task, named)
+    spellings = sorted({text for _, text in named})
+    ids = task.add_terms(spellings, list(map(_is_name, spellings)))
+    id_of = dict(zip(spellings, ids.tolist(), strict=True))
+    rows, added = [], defaultdict(set)
+    for number, line in enumerate(corrections):
+        row = {"id": number, **vars(line), "term": id_of[line.term], "other": None, "value": None}
+        if line.relation in _VALUES:
+            row["value"] = line.other
         else:
-            relation = _RELATIONS[correction.relation]
-            row["other"] = other = _term(assembly, correction.other)
-            listed = blocks.pairs if correction.action == "block" else blocks.added
-            listed.setdefault(relation, set()).add((term, other))
-            if correction.action == "override":
-                blocks.overridden.setdefault(relation, set()).add(term)
+            row["other"] = id_of[line.other]
+            if line.action != "block":
+                added[_RELATIONS[line.relation]].add((row["term"], row["other"]))
         rows.append(row)
-    for relation, pairs in blocks.added.items():
+    for relation, pairs in added.items():
         terms, others = np.array(sorted(pairs), dtype=np.int64).T
-        assembly.claims.append(Claims(relation, SOURCE, "correction", terms, others, 1.0))
-    if rows:
-        assembly.staging.write("corrections", {key: [row[key] for row in rows] for key in rows[0]})
-        assembly.credits[SOURCE] = {"credit": "The builder's own corrections"}
-    return blocks
+        task.claim(relation, (SOURCE, "correction"), terms, others, 1.0)
+    task.stage("corrections", pa.Table.from_pylist(rows))
+    task.credit(SourceInfo(name=SOURCE, credit="The builder's own corrections"))
 
 
-def _warn_of_strangers(assembly: Assembly, corrections: Sequence[Correction]) -> None:
+def _warn_of_unknown_terms(task: Task, named: Sequence[tuple[CorrectionLine, str]]) -> None:
     """A spreadsheet's capital or a plural names another term, and so would correct nothing."""
-    named = [
-        (correction, text)
-        for correction in corrections
-        for text in (correction.term, correction.other)[: 1 + (correction.relation in _RELATIONS)]
-    ]
-    if not named:
-        return
     ids = {
         reading: term_id(reading, _is_name(reading))
         for _, text in named
         for reading in (text, *_other_readings(text))
     }
-    known = assembly.counts.terms(np.array(list(ids.values()), np.int64)).to_pydict()
+    known = task.counts.terms(np.array(list(ids.values()), np.int64)).to_pydict()
     uses = Counter(dict(zip(known["id"], known["count"], strict=True)))
     warnings = []
     for correction, text in named:
@@ -153,14 +153,10 @@ def _warn_of_strangers(assembly: Assembly, corrections: Sequence[Correction]) ->
         elif correction.action == "block" and ids[text] not in uses:
             warnings.append(f"{correction.place}: the corpus never has {text!r}. Is it misspelt?")
     for warning in warnings[:_MOST_WARNINGS]:
-        assembly.warn(warning)
+        task.warn(warning)
     if len(warnings) > _MOST_WARNINGS:
-        assembly.warn(f"{len(warnings) - _MOST_WARNINGS:,} more corrections look like these.")
+        task.warn(f"{len(warnings) - _MOST_WARNINGS:,} more corrections look like these.")
 
 
 def _other_readings(text: str) -> tuple[str, ...]:
     return text.lower(), singular(text.lower()), text.title()
-
-
-def _term(assembly: Assembly, spelling: str) -> int:
-    return int(assembly.add_terms([spelling], _is_name(spelling))[0])

@@ -15,7 +15,7 @@ from kb.write.versions import rollback
 from pipelines.build import build
 from pipelines.execution import cache
 from pipelines.mining import job
-from pipelines.scoring import steps
+from pipelines.sources.wikipedia import source as wikipedia
 
 BACH = [{"text": "Composers such as Bach and Handel wrote for organs and other instruments."}]
 DOGS = [{"text": "Animals such as dogs and cats need food."}]
@@ -25,7 +25,13 @@ def snapshot_of(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_neither_files_nor_shards_nor_partitions_nor_threads_change_the_digest(
+def scoring_of(report):
+    """The names of the steps that ran, a set for those that ran side by side."""
+    labels = (step["name"] for step in report.steps if step["name"].startswith("Scoring: "))
+    return [set(label.removeprefix("Scoring: ").split(", ")) for label in labels]
+
+
+def test_neither_files_nor_shards_nor_partitions_nor_workers_change_the_digest(
     project, articles, articles_digest, monkeypatch
 ):
     project.add("z/large.jsonl", articles[:40][::-1])
@@ -35,20 +41,19 @@ def test_neither_files_nor_shards_nor_partitions_nor_threads_change_the_digest(
     report = project.build()
     assert report.shards_mined > 5
     assert report.digest == articles_digest
+    shutil.rmtree(project.work / "scored")
     assert build(config=project.config, workers=2, force=True).digest == articles_digest
 
 
 def test_a_large_graph_has_the_memory_to_itself(project, monkeypatch):
-    def steps_of(report):
-        return {step["name"].removeprefix("Scoring: ") for step in report.steps}
-
     links = [{"kind": "category", "origin": name, "target": "Composers"} for name in "AB"]
     project.add("bach.jsonl", BACH + links)
     beside = build(config=project.config, workers=2)
-    monkeypatch.setattr(steps, "_MOST_LINKS_BESIDE_THESAURUS", 1)
+    monkeypatch.setattr(wikipedia, "_MOST_LINKS_BESIDE_OTHERS", 1)
+    shutil.rmtree(project.work / "scored")
     in_turn = build(config=project.config, workers=2, force=True)
-    assert "taxonomy and thesaurus" in steps_of(beside)
-    assert {"taxonomy", "thesaurus"} <= steps_of(in_turn)
+    assert any({"taxonomy", "thesaurus"} <= together for together in scoring_of(beside))
+    assert {"taxonomy"} in scoring_of(in_turn)
     assert in_turn.digest == beside.digest
 
 
@@ -74,6 +79,7 @@ def test_adding_changing_and_removing_files_equals_a_build_from_nothing(
     assert len(project.entries("mined")) == second.shards_mined + second.shards_reused
     assert len(project.entries("merged")) == 1
     assert not project.entries("merged") & stale
+    assert len(list(project.work.glob("scored/*/task-*.json"))) == second.scoring_tasks_run
     assert second.bytes_freed > 0
 
 
@@ -112,6 +118,22 @@ def test_thresholds_score_again_and_extractors_mine_again(project):
     mined = project.build()
     assert mined.shards_mined == 1
     assert not mined.found.get("instance")
+
+
+def test_a_correction_keeps_the_thesaurus_and_is_warned_of_by_later_builds_too(project):
+    project.add("a.jsonl", DOGS)
+    first = project.build()
+    (project.folder / "own.tsv").write_text("block\thypernym\tdog\tanimal\nblock\tpart\tdgo\tcat\n")
+    project.config.write_text(project.config.read_text() + 'corrections = ["own.tsv"]\n')
+    corrected, forced = project.build(), project.build(force=True)
+    assert corrected.found["hypernym"] == first.found["hypernym"] - 1
+    redone = set().union(*scoring_of(corrected))
+    assert {"corrections", "facts"} <= redone
+    assert not {"thesaurus", "association", "text"} & redone
+    assert (scoring_of(forced), forced.scoring_tasks_run) == ([], 0)
+    assert forced.digest == corrected.digest
+    assert forced.warnings == corrected.warnings
+    assert "'dgo'" in forced.warnings[0]
 
 
 def test_a_build_after_a_rollback_is_not_taken_for_unchanged(project):
@@ -237,10 +259,12 @@ def flip_a_bit(path):
         ("mined/*/counts.parquet", flip_a_bit),
         ("mined/*/sentences.parquet", Path.unlink),
         ("merged/*/terms-00.parquet", flip_a_bit),
+        ("scored/*/*-facts.parquet", flip_a_bit),
+        ("scored/*/*.npy", Path.unlink),
         ("**/*.json", flip_a_bit),
         ("**/*.*", lambda path: path.write_bytes(b"")),
     ],
-    ids=["counts", "sentences", "merged", "records", "everything"],
+    ids=["counts", "sentences", "merged", "facts", "arrays", "records", "everything"],
 )
 def test_a_damaged_cache_file_is_made_again(project, files, damage):
     project.add("a.jsonl", BACH + DOGS)
@@ -251,7 +275,8 @@ def test_a_damaged_cache_file_is_made_again(project, files, damage):
         damage(path)
     again = project.build(force=True)
     assert (again.digest, again.sources) == (first.digest, first.sources)
-    assert again.shards_mined == (0 if files.startswith("merged") else 1)
+    assert bool(again.scoring_tasks_run) == files.startswith(("scored", "**"))
+    assert again.shards_mined == (0 if files.startswith(("merged", "scored")) else 1)
 
 
 def test_knowledge_bases_share_a_work_folder_until_a_claim_lapses(project, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """The same job on other runners and in a bucket, with real servers on loopback."""
 
+import json
 import os
 import subprocess
 import sys
@@ -19,6 +20,15 @@ with loopback_only():
     server = LocalJobServicer()
     print(server.start_grpc_server(0), flush=True)
     sys.stdin.read()
+"""
+# The real command, in two partitions, on a driver that cannot finish a scoring task by itself.
+_DRIVER_THAT_CANNOT_SCORE = """
+from corefkb.cli.main import main
+from pipelines.mining import job
+from pipelines.steps.task import Task
+job.partitions_for = lambda words: 2
+del Task.commit
+main()
 """
 
 
@@ -64,6 +74,19 @@ def test_dask_gives_the_local_digest_and_uses_both_workers(corpus, dask, article
     assert build_with(corpus, "--runner", "DaskRunner", address) == articles_digest
     has_mined = dask.run(lambda: "extractors.miners.hypernyms" in __import__("sys").modules)
     assert list(has_mined.values()) == [True, True]
+
+
+def test_every_scoring_task_runs_on_the_cluster(project, articles, dask):
+    links = [{"kind": "category", "origin": name, "target": "Composers"} for name in "AB"]
+    project.add("a.jsonl", articles[:4] + links)
+    command = [sys.executable, "-c", _DRIVER_THAT_CANNOT_SCORE, "build", "-c", project.config]
+    command += ["--json", "--runner=DaskRunner", f"--dask_client_address={dask.scheduler.address}"]
+    driver = subprocess.run(command, capture_output=True, text=True)
+    assert driver.returncode == 0, driver.stderr
+    on_cluster, here = json.loads(driver.stdout), project.build(force=True)
+    assert on_cluster["found"]["wiki_links"] == 2
+    assert on_cluster["scoring_tasks_run"] == here.scoring_tasks_run + 3  # steps by partition
+    assert on_cluster["digest"] == here.digest
 
 
 def test_a_job_server_gives_the_local_digest(corpus, articles_digest):

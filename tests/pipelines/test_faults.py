@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from pipelines.mining import job
 from tests.pipelines.build_support import ON_BEAM, has_ended, listening_addresses, wait_until
 
 pytestmark = pytest.mark.slow
@@ -84,6 +85,22 @@ def test_the_driver_is_killed(growing, step):
     assert bool(resumed.shards_mined) == (step == "Mining")
 
 
+def test_a_build_killed_in_scoring_reuses_the_finished_tasks(growing, monkeypatch):
+    def finished():
+        return {path: path.stat().st_mtime_ns for path in growing.work.glob("scored/*/task-*.json")}
+
+    published = finished()
+    assert signal_during(growing, "Scoring: facts", signal.SIGKILL).returncode == -signal.SIGKILL
+    left = finished().items() - published.items()
+    assert len(left) == 4  # the text's totals, thesaurus, association, and one partition of facts
+    monkeypatch.setattr(job, "partitions_for", lambda words: 4)
+    resumed = growing.recovers()
+    assert left < finished().items()
+    assert resumed.scoring_tasks_reused == len(left)
+    assert resumed.scoring_tasks_run == len(finished()) - len(left)
+    assert [step["name"] for step in resumed.steps][2] == "Scoring: facts"
+
+
 def test_the_workers_end_with_a_killed_driver(growing):
     driver, workers = start_mining_on_beam(growing)
     driver.kill()
@@ -126,7 +143,7 @@ def test_a_signal_while_loading_leaves_nothing_behind(growing, number, code):
     growing.recovers()
 
 
-def test_sigterm_does_not_wait_for_the_scoring_threads(growing):
+def test_sigterm_does_not_wait_for_a_scoring_task(growing):
     before = set(growing.folder.iterdir())
     command = [sys.executable, "-c", _SIGNAL_WHILE_SCORING, "build", "-c", growing.config]
     stopped = subprocess.run([*command, "--workers=2"], capture_output=True, text=True, timeout=240)

@@ -3,9 +3,10 @@ import os
 import pytest
 
 from extractors.base.errors import JobError
-from pipelines.execution import runner
+from pipelines.execution import runner_options
 from pipelines.execution.progress import Progress
-from pipelines.execution.runner import Runner, RunnerOptions
+from pipelines.execution.runner import Runner
+from pipelines.execution.runner_options import RunnerOptions
 
 
 @pytest.mark.parametrize(
@@ -15,8 +16,8 @@ from pipelines.execution.runner import Runner, RunnerOptions
 def test_the_default_workers_fit_a_containers_limits(tmp_path, monkeypatch, cpu, memory, workers):
     (tmp_path / "cpu.max").write_text(cpu)
     (tmp_path / "memory.max").write_text(memory)
-    monkeypatch.setattr(runner, "_CONTAINER", tmp_path)
-    monkeypatch.setattr(runner, "_BYTES_A_WORKER", 10)
+    monkeypatch.setattr(runner_options, "_CONTAINER", tmp_path)
+    monkeypatch.setattr(runner_options, "_BYTES_A_WORKER", 10)
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(4), raising=False)
     assert RunnerOptions().processes == workers
     assert RunnerOptions(workers=9).processes == 9

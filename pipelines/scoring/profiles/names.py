@@ -3,18 +3,29 @@
 Each distinct name has one vote, so that one famous bearer does not speak for the rest.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.special import softmax
 
 from extractors.base.terms import fold
-from kb.schema.profiles import CLASSES
+from extractors.english.name_parts import first_word, head_word
+from kb.schema.profiles import CLASSES, GENDERS, Role
+from pipelines.scoring.profiles.classes import prior
+from pipelines.scoring.profiles.pronouns import PERSON, ProfileRows, with_spelling
 from pipelines.scoring.profiles.spelling import SpellingModel
+from pipelines.scoring.profiles.terms import KnownTerms, corrected_values, fewest_uses
+from pipelines.steps.results import Results
+from pipelines.steps.task import Task
 
 # The columns of a vote: the classes, then these.
 MASCULINE, FEMININE, BEARERS, USES, GENDERED, MEN, WOMEN = range(len(CLASSES), len(CLASSES) + 7)
 VOTE_COLUMNS = WOMEN + 1
+_PICKS = {Role.FIRST_WORD: first_word, Role.HEAD_WORD: head_word}
+_FEWEST_BEARERS = 3  # for a word to get a profile, unless one of them has a gender
 _MOST_WORDS = 1_500_000
 _EVEN_VOTES = 50
 _EVENING = 0.75
@@ -23,8 +34,10 @@ _EVENING = 0.75
 class NameWords:
     """The summed votes of the names that have each word in one role."""
 
-    def __init__(self, pick: Callable[[str], str | None]) -> None:
-        self._pick = pick
+    def __init__(self, role: Role) -> None:
+        self._pick = _PICKS[role]
+        # The share of women's among the first names that are spelt like a word.
+        self.by_spelling = SpellingModel({})
         self._rows: dict[str, int] = {}
         self.spellings: list[str] = []
         self.votes = np.zeros((0, VOTE_COLUMNS), np.float32)
@@ -48,7 +61,10 @@ class NameWords:
 
     def _forget_rarest(self) -> None:
         kept = np.argsort(-self.votes[:, BEARERS], kind="stable")[: _MOST_WORDS // 2]
-        self.spellings, self.votes = [self.spellings[row] for row in kept], self.votes[kept]
+        self._replace([self.spellings[row] for row in kept], self.votes[kept])
+
+    def _replace(self, spellings: list[str], votes: np.ndarray) -> None:
+        self.spellings, self.votes = spellings, votes
         self._rows = {fold(word): row for row, word in enumerate(self.spellings)}
 
     def of(self, names: Sequence[str]) -> np.ndarray:
@@ -68,11 +84,86 @@ class NameWords:
         men, women = self.votes[:, [MASCULINE, FEMININE]].sum(axis=0) + _EVEN_VOTES
         return float(men / women) ** _EVENING
 
-    @cached_property
-    def feminine_by_spelling(self) -> Callable[[str], float]:
-        """The share of women's among the first names that are spelt like a word."""
+    def fit_spelling(self) -> None:
         men, women = self.votes[:, MASCULINE], self.votes[:, FEMININE]
         rows = np.flatnonzero(men + women >= 0.5)
         words = [self.spellings[row] for row in rows]
         is_feminine = women[rows] > men[rows]
-        return SpellingModel(words, is_feminine, self.womens_worth**is_feminine).share
+        self.by_spelling = SpellingModel.fit(words, is_feminine, self.womens_worth**is_feminine)
+
+    def save(self, task: Task, role: Role) -> None:
+        task.write(f"{role.name} words", pa.table({"word": pa.array(self.spellings, pa.string())}))
+        task.save(f"{role.name} votes", self.votes)
+        weights = self.by_spelling.weights
+        pieces = {"piece": pa.array(weights, pa.string()), "weight": list(weights.values())}
+        task.write(f"{role.name} spelling", pa.table(pieces))
+
+    @classmethod
+    def load(cls, results: Results, role: Role) -> "NameWords":
+        words = cls(role)
+        spellings = results.read(f"{role.name} words")["word"].to_pylist()
+        words._replace(spellings, results.array(f"{role.name} votes"))
+        pieces = results.read(f"{role.name} spelling").to_pydict()
+        words.by_spelling = SpellingModel(dict(zip(*pieces.values(), strict=True)))
+        return words
+
+
+def collect_name_votes(task: Task) -> None:
+    """The step that gives the vote of each name of several words in one partition."""
+    terms = KnownTerms.of(task)
+    chosen = terms.cues.is_name & pc.match_substring(terms.table["spelling"], " ").to_numpy()
+    names, gendered = terms.table.filter(chosen), terms.gendered[chosen]
+    classes = softmax(terms.log_odds[chosen], axis=1)
+    lean = (gendered[:, 0] - gendered[:, 1]) / (gendered.sum(axis=1) + 0.5)
+    sexes = np.column_stack([lean, -lean]).clip(0) * classes[:, [PERSON]]
+    counted = [np.ones(len(lean)), names["count"], gendered.any(axis=1), sexes > 0.1]
+    # Only what a name has gained on the prior counts, so one seen in passing has hardly a vote.
+    usual = prior(np.ones(1, bool))
+    decided = ((classes - usual).clip(0) / (1 - usual)) ** 2
+    task.write("names", names.select(["spelling"]))
+    task.save(f"votes {task.number}", np.column_stack([decided, sexes, *counted]).astype("f4"))
+
+
+def score_name_words(task: Task) -> None:
+    """The step that sums the votes by word, and makes the words' own profiles."""
+    first, head = by_role = [NameWords(role) for role in _PICKS]
+    for partition in range(task.counts.partitions):
+        names = task.earlier.read("names", task=partition)["spelling"].to_pylist()
+        votes = task.earlier.array(f"votes {partition}")
+        first.add(names, votes)
+        head.add(names, votes)
+    first.fit_spelling()
+    for role, words in zip(_PICKS, by_role, strict=True):
+        words.save(task, role)
+        rows = _word_profiles(task, role, words, first.by_spelling)
+        task.distribute("word profiles", rows.table(corrected_values(task)), "term")
+
+
+def load_name_words(task: Task) -> list[NameWords]:
+    return [NameWords.load(task.earlier, role) for role in _PICKS]
+
+
+def _word_profiles(
+    task: Task, role: Role, words: NameWords, by_spelling: SpellingModel
+) -> ProfileRows:
+    is_personal = words.votes[:, GENDERED] > 0
+    kept = is_personal | (words.votes[:, BEARERS] >= _FEWEST_BEARERS)
+    kept &= words.votes[:, USES] >= fewest_uses(task)[0]
+    if role is Role.FIRST_WORD:
+        kept |= is_personal  # however rare, it is worth its room
+    spellings, votes = [words.spellings[n] for n in np.flatnonzero(kept)], words.votes[kept]
+    classes = votes[:, : len(CLASSES)] + 0.3 * prior(np.ones(len(votes), bool))
+    spelt = np.array(list(map(by_spelling.share, spellings)))
+    if role is Role.FIRST_WORD:
+        feminine = with_spelling(words.sexes(votes), spelt)
+    else:  # a surname says nothing of gender, but alone it may be a first name
+        feminine = 0.5 + 0.1 * (spelt - 0.5)
+    return ProfileRows(
+        task.add_terms(spellings, True),
+        role,
+        classes / classes.sum(axis=1, keepdims=True),
+        np.zeros((len(votes), len(GENDERS)), np.float32),
+        feminine,
+        np.pad(votes[:, [MEN, WOMEN]], ((0, 0), (0, 2))),
+        {"name parts": np.ones(len(votes), dtype=bool)},
+    )

@@ -14,10 +14,24 @@ PERSON, ORGANISATION, ANIMAL = map(CLASSES.index, ("person", "organisation", "an
 _BY_CLASS = np.tile(np.array([0.01, 0.97, 0.02], np.float32), (len(CLASSES), 1))
 _BY_CLASS[[PERSON, ORGANISATION, ANIMAL]] = (0.94, 0.01, 0.05), (0.01, 0.7, 0.29), (0.25, 0.7, 0.05)
 _PRIOR_WORTH = 3.0  # in matches
-_MISFIT = (
-    0.12  # what is left of a pronoun that does not suit the class: most are the patterns' errors
-)
+# What is left of a pronoun that does not suit the class: most are the patterns' errors.
+_MISFIT = 0.12
+_EXPECTATION_WORTH = 0.7  # in matches
+_SPELLING_WORTH = 4.0  # in bearers, when the letters leave no doubt
 _CORRECTED = 0.997
+
+
+def feminine_share(
+    gendered: np.ndarray,
+    expected: np.ndarray | float,
+    worth: np.ndarray | float = _EXPECTATION_WORTH,
+) -> np.ndarray:
+    return (gendered[:, 1] + worth * expected) / (gendered.sum(axis=1) + worth)
+
+
+def with_spelling(bearers: np.ndarray, spelt: np.ndarray) -> np.ndarray:
+    worth = _EXPECTATION_WORTH + _SPELLING_WORTH * np.abs(2 * spelt - 1)
+    return feminine_share(bearers, spelt, worth)
 
 
 def pronoun_shares(classes: np.ndarray, weighted: np.ndarray, feminine: np.ndarray) -> np.ndarray:
@@ -31,7 +45,7 @@ def pronoun_shares(classes: np.ndarray, weighted: np.ndarray, feminine: np.ndarr
 
 
 @dataclass
-class Rows:
+class ProfileRows:
     """Profiles on their way to the table."""
 
     ids: np.ndarray

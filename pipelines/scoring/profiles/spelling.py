@@ -1,7 +1,7 @@
 """Tells women's first names from men's by their letters, as learnt from the corpus's own names."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -16,7 +16,12 @@ _STEPS = 60
 class SpellingModel:
     """A logistic regression over a word's endings, openings and letter triples."""
 
-    def __init__(self, words: Sequence[str], labels: np.ndarray, worth: np.ndarray) -> None:
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self.weights = weights
+        self.share = lru_cache(maxsize=50_000)(self._share)
+
+    @classmethod
+    def fit(cls, words: Sequence[str], labels: np.ndarray, worth: np.ndarray) -> "SpellingModel":
         numbers: dict[str, int] = {}
         rows = [[numbers.setdefault(p, len(numbers)) for p in _pieces(word)] for word in words]
         columns = np.array([column for row in rows for column in row], np.int64)
@@ -33,11 +38,10 @@ class SpellingModel:
             fitted = minimize(
                 loss, fitted, method="L-BFGS-B", jac=True, options={"maxiter": _STEPS}
             ).x
-        self._weights = dict(zip(numbers, fitted.tolist(), strict=True))
-        self.share = lru_cache(maxsize=50_000)(self._share)
+        return cls(dict(zip(numbers, fitted.tolist(), strict=True)))
 
     def _share(self, word: str) -> float:
-        odds = sum(self._weights.get(piece, 0.0) for piece in _pieces(word))
+        odds = sum(self.weights.get(piece, 0.0) for piece in _pieces(word))
         return 0.5 + 0.5 * math.tanh(odds / 2)
 
 

@@ -8,15 +8,16 @@ import pyarrow.compute as pc
 
 from extractors.miners.definiteness import CONTEXT_MARK, IT_RELATION, OTHERS_ONE_IN, RELATION
 from kb.schema.profiles import USES
-from pipelines.scoring.assembly import Assembly
 from pipelines.scoring.matrices import positions
+from pipelines.steps.task import Task
 
 _FEWEST_USES = 5  # a rarer noun's articles are chance, unless the corpus is tiny
 _SMALL_CORPUS = 10_000  # distinct terms
 
 
-def add_usage(assembly: Assembly, partition: int, terms: pa.Table) -> None:
-    counts, thresholds = assembly.counts, assembly.thresholds
+def add_usage(task: Task) -> None:
+    counts, thresholds, partition = task.counts, task.thresholds, task.number
+    terms = counts.term_partition(partition)
     is_small = terms.num_rows * counts.partitions < _SMALL_CORPUS
     floor = max(thresholds.min_term_count, 1 if is_small else _FEWEST_USES)
 
@@ -30,14 +31,14 @@ def add_usage(assembly: Assembly, partition: int, terms: pa.Table) -> None:
         columns["uses"] = columns["first_uses"] + sums(number, "later")
         table = pa.table({"term": ids, "plural": np.full(len(ids), number == "plural")} | columns)
         tables.append(table.filter(frequent & (columns["uses"] > 0)))
-    assembly.staging.write("definiteness", pa.concat_tables(tables).sort_by("term"))
+    task.stage("definiteness", pa.concat_tables(tables).sort_by("term"))
 
     ids, sums = _sums(counts.read_partition(IT_RELATION, partition))
     keys = terms["spelling"].take(positions(terms["id"].to_numpy(), ids))
     contexts = pc.utf8_slice_codeunits(keys, len(CONTEXT_MARK))
     it, others = sums("it"), sums("other")
     table = pa.table({"context": contexts, "it": it, "others": others * OTHERS_ONE_IN})
-    assembly.staging.write("it_contexts", table.filter((it + others >= floor) & (it > 0)))
+    task.stage("it_contexts", table.filter((it + others >= floor) & (it > 0)))
 
 
 def _sums(rows: pa.Table) -> tuple[np.ndarray, Callable[..., np.ndarray]]:

@@ -1,6 +1,6 @@
 """Weighs the evidence for what each name means.
 
-Names are spooled to disk by their first letter, and each letter is summed by itself.
+Names are spooled to the local disk by their first letter, and each letter is summed by itself.
 """
 
 import tempfile
@@ -25,26 +25,26 @@ from pipelines.sources.wikipedia.graph import (
 )
 
 
-class _Evidence(NamedTuple):
+class _AliasWeight(NamedTuple):
     flag: AliasKind
     weight: float  # how many anchors one such link is worth
     doubt: float  # the weight left for meanings that have no page, if nothing surer is known
 
 
 _EVIDENCE = {
-    "redirect": _Evidence(AliasKind.REDIRECT, 3, 0.2),
-    "bold": _Evidence(AliasKind.BOLD, 3, 0.5),
-    "anchor": _Evidence(AliasKind.ANCHOR, 1, 1.5),
-    "disambiguation": _Evidence(AliasKind.DISAMBIGUATION, 0.5, 0.5),
-    "acronym": _Evidence(AliasKind.ACRONYM, 3, 1),
-    "also_known_as": _Evidence(AliasKind.ALSO_KNOWN_AS, 3, 0.5),
-    "short_name": _Evidence(AliasKind.SHORT_NAME, 0.25, 1),
-    "demonym": _Evidence(AliasKind.DEMONYM, 1, 0.5),
+    "redirect": _AliasWeight(AliasKind.REDIRECT, 3, 0.2),
+    "bold": _AliasWeight(AliasKind.BOLD, 3, 0.5),
+    "anchor": _AliasWeight(AliasKind.ANCHOR, 1, 1.5),
+    "disambiguation": _AliasWeight(AliasKind.DISAMBIGUATION, 0.5, 0.5),
+    "acronym": _AliasWeight(AliasKind.ACRONYM, 3, 1),
+    "also_known_as": _AliasWeight(AliasKind.ALSO_KNOWN_AS, 3, 0.5),
+    "short_name": _AliasWeight(AliasKind.SHORT_NAME, 0.25, 1),
+    "demonym": _AliasWeight(AliasKind.DEMONYM, 1, 0.5),
 }
-_TITLE = _Evidence(AliasKind.TITLE, 3, 0.2)
+_TITLE = _AliasWeight(AliasKind.TITLE, 3, 0.2)
 # A qualifier shows that the name has other meanings: "The Poet (essay)", "Salem, Oregon".
-_QUALIFIED_TITLE = _Evidence(AliasKind.TITLE, 3, 4)
-_PLACE_TITLE = _Evidence(AliasKind.TITLE, 1, 1)
+_QUALIFIED_TITLE = _AliasWeight(AliasKind.TITLE, 3, 4)
+_PLACE_TITLE = _AliasWeight(AliasKind.TITLE, 1, 1)
 _PLACE_AND_REGION = r"^([^,]+),(?: \p{Lu}[^ ,]*){1,3}$"
 _FROM_TEXT = int(
     AliasKind.ACRONYM | AliasKind.ALSO_KNOWN_AS | AliasKind.SHORT_NAME | AliasKind.DEMONYM
@@ -131,17 +131,16 @@ def _usual_capitals(titles: pa.Array, exists: np.ndarray, redirects: np.ndarray)
 
 
 def weigh_aliases(
-    links: LinkTables, articles: Articles, fame: np.ndarray, scratch: Path
+    links: LinkTables, articles: Articles, frequency: np.ndarray
 ) -> Iterator[pa.Table]:
     """Columns name, page (a place in `articles.titles`), kinds, count and prior, sorted by name.
 
-    `fame` is the corpus's count of each article's full name.
+    `frequency` is the corpus's count of each article's full name.
     """
-    scratch.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+    with tempfile.TemporaryDirectory(prefix="corefkb-") as folder:
         with ExitStack() as stack:
             writers = {}
-            for rows in _evidence(links, articles, fame):
+            for rows in _evidence(links, articles, frequency):
                 rows = rows.set_column(0, "name", name_keys(rows["name"]))
                 length = pc.utf8_length(rows["name"])
                 rows = rows.filter(pc.and_(pc.greater(length, 0), pc.less(length, _LONGEST_NAME)))
@@ -163,12 +162,12 @@ def name_keys(names: pa.Array | pa.ChunkedArray) -> pa.Array:
     return keys.take(pc.index_in(names, distinct))
 
 
-def _evidence(links: LinkTables, articles: Articles, fame: np.ndarray) -> Iterator[pa.Table]:
+def _evidence(links: LinkTables, articles: Articles, frequency: np.ndarray) -> Iterator[pa.Table]:
     for start in range(0, len(articles.titles), _BATCH):
         titles = articles.titles[start : start + _BATCH]
         pages = np.arange(start, start + len(titles))
         bare = without_qualifier(titles)
-        weight = _TITLE.weight + np.sqrt(fame[pages]) * articles.exists[pages]
+        weight = _TITLE.weight + np.sqrt(frequency[pages]) * articles.exists[pages]
         yield _rows(titles, pages, _TITLE.flag, weight, _TITLE.doubt, 1, articles.exists[pages])
         yield _rows(bare, pages, *_QUALIFIED_TITLE, 1, False).filter(pc.not_equal(bare, titles))
         place = pc.replace_substring_regex(bare, _PLACE_AND_REGION, r"\1")
@@ -187,8 +186,8 @@ def _evidence(links: LinkTables, articles: Articles, fame: np.ndarray) -> Iterat
                 pc.equal(names, rows["origin"]), dtype=bool
             )
             # Every Bach's article calls him "Bach". The corpus tells which one is talked about.
-            renown = np.where(flags[kind] & _FROM_TEXT, 1 + np.sqrt(fame[pages]), 1)
-            weight = worth[kind] * renown * count
+            popularity = np.where(flags[kind] & _FROM_TEXT, 1 + np.sqrt(frequency[pages]), 1)
+            weight = worth[kind] * popularity * count
             yield _rows(names, pages, flags[kind], weight, doubt[kind], count, is_primary)
 
 

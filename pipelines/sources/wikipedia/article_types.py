@@ -5,24 +5,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from extractors.base.terms import term_id
+from extractors.english.taxonomy_words import EMPTY_CATEGORY_HEADS
 from kb.schema.isa_rules import Rule
 from kb.schema.relations import Relation
 from pipelines.mining.counts import MergedCounts
-from pipelines.scoring.assembly import Assembly, Claims
 from pipelines.sources.wikipedia.graph import distinct_pairs, matches, pair_keys, without_qualifier
 from pipelines.sources.wikipedia.labels import Taxonomy
+from pipelines.steps.task import Task
 
-# Nobody calls a thing by these: they only tie it to the rest of the category's name.
-_EMPTY_HEADS = frozenset(
-    {"list", "establishment", "disestablishment", "introduction", "debut", "ending", "type"}
-)
 _CONFIDENCE = 0.9
 _IF_QUALIFIED = 0.55  # "Fallen" is seldom "Fallen (film)"
 _LOWER_CASE_ENDING = r"^[^ ]+(?: [\p{Ll}-]+)+$"
 _BATCH = 500_000
 
 
-def claim_article_types(assembly: Assembly, taxonomy: Taxonomy, wanted: np.ndarray) -> None:
+def claim_article_types(task: Task, taxonomy: Taxonomy, wanted: np.ndarray) -> None:
     """`wanted` is a mask of the articles."""
     graph, names = taxonomy.graph, taxonomy.names
     members = graph.members.select(
@@ -37,26 +34,27 @@ def claim_article_types(assembly: Assembly, taxonomy: Taxonomy, wanted: np.ndarr
     del members
     types = distinct_pairs(np.concatenate(keys))
     del keys
-    types = types.select(np.array([noun not in _EMPTY_HEADS for noun in nouns])[types.parent])
-    noun_ids = assembly.add_terms(nouns, False)
+    types = types.select(
+        np.array([noun not in EMPTY_CATEGORY_HEADS for noun in nouns])[types.parent]
+    )
+    noun_ids = task.add_terms(nouns, False)
 
     for start in range(0, len(graph.articles), _BATCH):
         batch = types.select(slice(*np.searchsorted(types.child, [start, start + _BATCH])))
         articles, article = np.unique(batch.child, return_inverse=True)
         titles = graph.articles.take(articles)
         bare = without_qualifier(titles)
-        is_name = taxonomy.is_person[articles] | ~_are_common_nouns(bare, assembly.counts)
+        is_name = taxonomy.is_person[articles] | ~_are_common_nouns(bare, task.counts)
         spellings = pc.if_else(is_name, bare, pc.utf8_lower(bare)).to_pylist()
-        terms = assembly.add_terms(spellings, is_name.tolist())[article]
+        terms = task.add_terms(spellings, is_name.tolist())[article]
         others = noun_ids[batch.parent]
         confidence = np.where(pc.equal(titles, bare), _CONFIDENCE, _IF_QUALIFIED)[article]
         source_of = graph.article_source[batch.child]
         for relation, mask in ((Relation.INSTANCE, is_name), (Relation.HYPERNYM, ~is_name)):
             for number, source in enumerate(graph.sources):
                 if (rows := mask[article] & (source_of == number) & (terms != others)).any():
-                    sure = confidence[rows].astype(np.float32)
-                    claims = Claims(relation, source, "category", terms[rows], others[rows], sure)
-                    assembly.claims.append(claims)
+                    origin = source, "category"
+                    task.claim(relation, origin, terms[rows], others[rows], confidence[rows])
 
 
 def corpus_counts(titles: pa.Array, is_name: bool, counts: MergedCounts) -> np.ndarray:

@@ -7,6 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pipelines.steps.results import Results
+from pipelines.steps.task import Task
+
 LinkTables = Callable[[], Iterator[pa.Table]]
 _LEAST_BATCH = 500_000
 
@@ -26,7 +29,7 @@ class Edges:
 
 
 @dataclass(frozen=True)
-class Graph:
+class CategoryGraph:
     """An article or a category is its position among the sorted titles of its sort."""
 
     categories: pa.Array
@@ -37,8 +40,32 @@ class Graph:
     sources: list[str]
     article_source: np.ndarray  # the first, by name, of the sources that categorise each article
 
+    def save(self, task: Task) -> None:
+        task.write("categories", pa.table({"title": self.categories, "hidden": self.hidden}))
+        task.write("articles", pa.table({"title": self.articles, "source": self.article_source}))
+        task.write("subcategories", pa.table(vars(self.subcategories)))
+        task.write("members", pa.table(vars(self.members)))
+        task.note("link sources", self.sources)
 
-def read_graph(links: LinkTables) -> Graph:
+    @classmethod
+    def load(cls, results: Results) -> "CategoryGraph":
+        categories, articles = results.read("categories"), results.read("articles")
+        subcategories, members = (
+            Edges(*(column.to_numpy() for column in results.read(name).columns))
+            for name in ("subcategories", "members")
+        )
+        return cls(
+            categories["title"].combine_chunks(),
+            articles["title"].combine_chunks(),
+            np.asarray(categories["hidden"], dtype=bool),
+            subcategories,
+            members,
+            results.notes("link sources")[0],
+            articles["source"].to_numpy(),
+        )
+
+
+def read_graph(links: LinkTables) -> CategoryGraph:
     categories, articles, hidden, named_sources = Distinct(), Distinct(), Distinct(), Distinct()
     for table in batches(links, ("category", "subcategory", "hidden")):
         members, subcategories = of_kind(table, "category"), of_kind(table, "subcategory")
@@ -62,7 +89,7 @@ def read_graph(links: LinkTables) -> Graph:
                 source = positions(rows["source"].cast(pa.string()), sources)
                 np.minimum.at(article_source, child, source)
     upward = _edges(keys.pop("subcategory"))
-    return Graph(
+    return CategoryGraph(
         category_titles,
         article_titles,
         positions(category_titles, hidden.sorted()) >= 0,

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 
 from extractors.base.terms import term_id
 from kb.read.wordnet import unpack_ancestors
-from kb.write.staging import Staging
 from pipelines.mining.counts import MergedCounts
 from pipelines.sources.wikipedia.graph import pair_keys, positions
+from pipelines.steps.results import Results
 
 _LEAST_MINED_COUNT = 2
 _USUAL_SENSES = 4
@@ -49,15 +49,15 @@ def mined_hypernyms(counts: MergedCounts, heads: Sequence[str]) -> np.ndarray:
 
 
 class HeadSenses:
-    """The heads' usual senses in the WordNet that the build has staged, if it has one."""
+    """The heads' usual senses in the WordNet of the build, if it has one."""
 
-    def __init__(self, staging: Staging, heads: Sequence[str]) -> None:
-        senses = staging.read("wordnet_senses", ["lemma", "rank", "synset"])
+    def __init__(self, results: Results, heads: Sequence[str]) -> None:
+        senses = results.read("wordnet_senses", ["lemma", "rank", "synset"])
         senses = senses.filter(pc.less_equal(senses["rank"], _USUAL_SENSES))
         head = positions(senses["lemma"], pa.array(heads, pa.string()))
         numbers = senses["synset"].to_numpy()[head >= 0]
         # A synset's id is its row, and a lemma's senses come in order.
-        synsets = staging.read("wordnet_synsets", ["lexname", "ancestors"]).take(numbers)
+        synsets = results.read("wordnet_synsets", ["lexname", "ancestors"]).take(numbers)
         self._senses: list[list[_Sense]] = [[] for _ in heads]
         for owner, number, row in zip(
             head[head >= 0].tolist(), numbers.tolist(), synsets.to_pylist(), strict=True
@@ -78,7 +78,7 @@ class HeadSenses:
         return np.array([pair for pair in pairs if self._fitting_senses(pair)], np.int64)
 
     def choose(self, pairs: Iterable[int], are_people: np.ndarray) -> np.ndarray:
-        """One synset a head, or -1: the sense that the taxonomy's links most often bear out."""
+        """One synset a head, or -1: the sense that the taxonomy's links most often agree with."""
         votes: defaultdict[tuple[int, int], float] = defaultdict(float)
         for pair in pairs:
             for vote in self._fitting_senses(pair):

@@ -5,30 +5,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
+from extractors.english.taxonomy_words import FICTIONAL_CATEGORY, LIST_TITLE, OVERVIEW_TITLE
 from extractors.miners.categories import Kind
 from kb.schema.isa_rules import Rule
-from pipelines.scoring.assembly import Assembly
-from pipelines.sources.wikipedia.graph import Edges, Graph, matches, pair_keys, positions
+from pipelines.sources.wikipedia.category_names import CategoryNames, read_names
+from pipelines.sources.wikipedia.graph import CategoryGraph, Edges, matches, pair_keys, positions
 from pipelines.sources.wikipedia.heads import HeadSenses, mined_hypernyms
-from pipelines.sources.wikipedia.job import Names, read_names
 from pipelines.sources.wikipedia.structure import depths, links_that_close_cycles
+from pipelines.steps.task import Task
 
 IS_A = np.isin(np.arange(max(Rule) + 1), [rule for rule in Rule if rule.is_a])
 
-_LIST = r"^Lists? of "
-_OVERVIEW = (
-    r"^(?:Lists?|Index|Outline|Glossary|Timeline|Comparison|History|Geography|Economy|Politics"
-    r"|Demographics|Culture|Bibliography) of "
-)
-_IMAGINED = r"(?i)fiction|characters|mytholog|legendary|deities"
 _WELL_CATEGORISED = 4  # a biography with this many categories has one for its birth or its people
 _ENOUGH_MEMBERS = 5
 
 
 @dataclass(frozen=True)
 class Taxonomy:
-    graph: Graph  # without the links of dropped categories
-    names: Names
+    graph: CategoryGraph  # without the links of dropped categories
+    names: CategoryNames
     kept: np.ndarray  # for each category: neither hidden nor for maintenance
     subcategory_rules: np.ndarray
     member_rules: np.ndarray
@@ -37,15 +32,15 @@ class Taxonomy:
     synset: np.ndarray  # for each head, or -1
 
 
-def build_taxonomy(graph: Graph, assembly: Assembly) -> Taxonomy:
-    names = read_names(graph, assembly.work_dir, assembly.run_beam)
+def build_taxonomy(task: Task) -> Taxonomy:
+    graph, names = CategoryGraph.load(task.earlier), read_names(task.earlier)
     kept = ~graph.hidden & (names.kind != Kind.MAINTENANCE)
     between_kept = kept[graph.subcategories.child] & kept[graph.subcategories.parent]
     links, rules = graph.subcategories.select(between_kept), names.rules[between_kept]
     members = graph.members.select(kept[graph.members.parent])
     graph = replace(graph, subcategories=links, members=members)
 
-    senses = HeadSenses(assembly.staging, names.heads)
+    senses = HeadSenses(task.earlier, names.heads)
     is_person = np.zeros(len(graph.articles), dtype=bool)
     is_person[members.child[_is_class_of(names, "person")[members.parent]]] = True
     are_people = _heads_that_name_people(members, names, is_person, senses)
@@ -54,7 +49,7 @@ def build_taxonomy(graph: Graph, assembly: Assembly) -> Taxonomy:
     _find_more_classes(links, rules, names, are_people)
     # 1 for a class of real people, -1 for a class of other things, 0 when unsure.
     people = are_people[names.head] * (names.kind == Kind.CLASS)
-    people[matches(graph.categories, _IMAGINED)] = 0
+    people[matches(graph.categories, FICTIONAL_CATEGORY)] = 0
     # A school may be filed under "People educated at" it. Its other categories outvote that.
     votes_for, votes_against = (
         np.bincount(members.child[side[members.parent]], minlength=len(is_person))
@@ -64,7 +59,7 @@ def build_taxonomy(graph: Graph, assembly: Assembly) -> Taxonomy:
     member_rules = _label_members(graph, names, own_category, is_person, people)
 
     head_pairs = pair_keys(names.head[links.child], names.head[links.parent])
-    _apply_hypernyms(assembly, rules, head_pairs, names, senses)
+    _apply_hypernyms(task, rules, head_pairs, names, senses)
     _apply_own_articles(graph, rules, names, own_category, IS_A[member_rules])
     child_is_person = people.copy()
     child_is_person[own_category[is_person & (own_category >= 0)]] = 1
@@ -80,13 +75,13 @@ def build_taxonomy(graph: Graph, assembly: Assembly) -> Taxonomy:
     return Taxonomy(graph, names, kept, rules, member_rules, is_person, depth, synset)
 
 
-def _is_class_of(names: Names, head: str) -> np.ndarray:
+def _is_class_of(names: CategoryNames, head: str) -> np.ndarray:
     number = names.heads.index(head) if head in names.heads else -1
     return (names.head == number) & (names.kind == Kind.CLASS)
 
 
 def _heads_that_name_people(
-    members: Edges, names: Names, is_person: np.ndarray, senses: HeadSenses
+    members: Edges, names: CategoryNames, is_person: np.ndarray, senses: HeadSenses
 ) -> np.ndarray:
     """For each head 1, -1 or 0: by the members of its categories, or else by WordNet."""
     informative = np.bincount(members.child, minlength=len(is_person)) >= _WELL_CATEGORISED
@@ -109,7 +104,7 @@ def _heads_that_name_people(
 
 
 def _find_more_classes(
-    links: Edges, rules: np.ndarray, names: Names, are_people: np.ndarray
+    links: Edges, rules: np.ndarray, names: CategoryNames, are_people: np.ndarray
 ) -> None:
     """Harkness Fellows are a class, being people. Urocyon, being under Canidae, is a taxon."""
     promoted = (names.kind == Kind.PLURAL_NAME) & (are_people[names.head] > 0)
@@ -122,7 +117,11 @@ def _find_more_classes(
 
 
 def _label_members(
-    graph: Graph, names: Names, own_category: np.ndarray, is_person: np.ndarray, people: np.ndarray
+    graph: CategoryGraph,
+    names: CategoryNames,
+    own_category: np.ndarray,
+    is_person: np.ndarray,
+    people: np.ndarray,
 ) -> np.ndarray:
     by_kind = np.full(max(Kind) + 1, Rule.NAMED_PARENT, np.int8)
     by_kind[[Kind.CLASS, Kind.TAXON]] = Rule.CLASS_MEMBER, Rule.TAXON
@@ -132,27 +131,33 @@ def _label_members(
     is_a = IS_A[rules]
     rules[is_a & is_person[article] & (people < 0)[category]] = Rule.PEOPLE_AND_THINGS
     of_lists = _is_class_of(names, "list")[category]
-    is_overview = matches(graph.articles, _OVERVIEW)[article] | (own_category[article] == category)
-    is_overview = np.where(of_lists, ~matches(graph.articles, _LIST)[article], is_overview)
+    is_overview = matches(graph.articles, OVERVIEW_TITLE)[article] | (
+        own_category[article] == category
+    )
+    is_overview = np.where(of_lists, ~matches(graph.articles, LIST_TITLE)[article], is_overview)
     rules[is_a & is_overview] = Rule.OVERVIEW
     return rules
 
 
 def _apply_hypernyms(
-    assembly: Assembly, rules: np.ndarray, head_pairs: np.ndarray, names: Names, senses: HeadSenses
+    task: Task, rules: np.ndarray, head_pairs: np.ndarray, names: CategoryNames, senses: HeadSenses
 ) -> None:
     doubtful = np.flatnonzero(np.isin(rules, (Rule.PLURAL_HEADS, Rule.HEAD_AS_MODIFIER)))
     if not len(doubtful):
         return
     pairs = head_pairs[doubtful]
-    mined = mined_hypernyms(assembly.counts, names.heads)
+    mined = mined_hypernyms(task.counts, names.heads)
     rules[doubtful[np.isin(pairs, mined)]] = Rule.MINED_HYPERNYM
     in_wordnet = senses.hypernyms(np.unique(pairs).tolist())
     rules[doubtful[np.isin(pairs, in_wordnet)]] = Rule.WORDNET_HYPERNYM
 
 
 def _apply_own_articles(
-    graph: Graph, rules: np.ndarray, names: Names, own_category: np.ndarray, typed: np.ndarray
+    graph: CategoryGraph,
+    rules: np.ndarray,
+    names: CategoryNames,
+    own_category: np.ndarray,
+    typed: np.ndarray,
 ) -> None:
     """If the article "Microsoft" is among some companies, its category belongs among companies."""
     members, links = graph.members, graph.subcategories

@@ -1,9 +1,8 @@
 """Labels a link between two categories from their names alone."""
 
+from extractors.english.taxonomy_words import UNITS_OF_TIME
 from extractors.miners.categories import CategoryName, Kind
 from kb.schema.isa_rules import Rule
-
-_UNITS_OF_TIME = frozenset({"year", "decade", "century", "millennium", "season", "month", "day"})
 
 
 def label(child: CategoryName, parent: CategoryName) -> Rule:
@@ -24,7 +23,7 @@ def label(child: CategoryName, parent: CategoryName) -> Rule:
 
 def _in_other_class(child: CategoryName, parent: CategoryName) -> Rule:
     if child.kind is Kind.TIME:
-        is_period = not _UNITS_OF_TIME.isdisjoint(parent.heads) or child.heads == ("season",)
+        is_period = not UNITS_OF_TIME.isdisjoint(parent.heads) or child.heads == ("season",)
         return Rule.NAMED_INSTANCE if is_period else Rule.TIME
     if child.kind in (Kind.NAME, Kind.PLURAL_NAME, Kind.TAXON):
         return Rule.NAMED_INSTANCE

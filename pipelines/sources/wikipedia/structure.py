@@ -10,21 +10,23 @@ from pipelines.sources.wikipedia.graph import Edges
 def links_that_close_cycles(links: Edges, name_lengths: np.ndarray) -> np.ndarray:
     """A mask of links without which no cycle is left. Only links on a cycle are among them.
 
-    Within a knot of cycles, a link stays if it leads towards the knot's way out to the rest of
-    the taxonomy, or else towards the shorter name, which is mostly the more general.
+    Within a strongly connected component, a link stays if it leads towards the way out to the
+    rest of the taxonomy, or else towards the shorter name, which is mostly the more general.
     """
     size = len(name_lengths)
     if not len(links):
         return np.zeros(0, dtype=bool)
-    _, knot = connected_components(_matrix(links.child, links.parent, size), connection="strong")
-    on_cycle = knot[links.child] == knot[links.parent]
+    _, component = connected_components(
+        _matrix(links.child, links.parent, size), connection="strong"
+    )
+    on_cycle = component[links.child] == component[links.parent]
     if not on_cycle.any():
         return on_cycle
-    tangled = links.select(on_cycle)
-    exits = np.intersect1d(links.child[~on_cycle], tangled.child)
+    cyclic = links.select(on_cycle)
+    exits = np.intersect1d(links.child[~on_cycle], cyclic.child)
     steps = np.zeros(size)
     if len(exits):
-        downward = _matrix(tangled.parent, tangled.child, size)
+        downward = _matrix(cyclic.parent, cyclic.child, size)
         steps = dijkstra(downward, indices=exits, unweighted=True, min_only=True)
     generality = np.empty(size, np.int64)
     generality[np.lexsort((name_lengths, steps))] = np.arange(size)

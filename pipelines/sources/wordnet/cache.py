@@ -24,22 +24,21 @@ CONVERTER_VERSION = 1
 
 @dataclass(frozen=True)
 class WordNet:
-    tables: dict[
-        str, pa.Table
-    ]  # `TABLES`, and the two of `pipelines.sources.wordnet.claims.claims`
+    tables: dict[str, pa.Table]  # `TABLES`, and the two that `claims` gives
     version: str
 
 
 def identity(location: Path) -> str:
     """Changes whenever the converted WordNet would."""
-    return hashlib.sha256(f"{CONVERTER_VERSION} {fingerprint(location)}".encode()).hexdigest()[:16]
+    try:
+        content = fingerprint(location)
+    except (OSError, zipfile.BadZipFile) as error:
+        raise InputError(f"WordNet at {location} cannot be read ({error})") from error
+    return hashlib.sha256(f"{CONVERTER_VERSION} {content}".encode()).hexdigest()[:16]
 
 
 def load(location: Path) -> WordNet:
-    try:
-        folder = cache_folder() / identity(location)
-    except (OSError, zipfile.BadZipFile) as error:
-        raise InputError(f"WordNet at {location} cannot be read ({error})") from error
+    folder = cache_folder() / identity(location)
     with contextlib.suppress(OSError, pa.ArrowException):  # not there yet, or damaged
         return _read(folder)
     wordnet = _convert(location)

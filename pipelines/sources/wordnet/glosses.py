@@ -5,17 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from extractors.english.taxonomy_words import EMPTY_GLOSS_HEADS, GLOSS_FUNCTION_WORDS
+
 _ASIDE = re.compile(r"\([^()]*\)")
 _TOKEN = re.compile(r"[a-z]+(?:-[a-z]+)*|[,;:]")
-# WordNet knows these as nouns too: "a" is a vitamin, "or" a state, "who" an organisation.
-_FUNCTION_WORDS = frozenset(
-    """a an the of in on at to by for from with as or and but not no is are was were be been being
-    has have having had do does can may will it its his her their who whose which that this these
-    those there one two three any some more so than out over up down above while at us he i
-    something someone somebody anything e g""".split()  # noqa: SIM905
-)
-# In "any of a kind of large dog", none of these says what is defined.
-_EMPTY_HEADS = frozenset({"kind", "type", "sort", "variety", "form", "member", "species", "number"})
 
 
 class GlossReader:
@@ -35,13 +28,13 @@ class GlossReader:
         heads = (
             lemma
             for lemma, following in zip(lemmas, [*lemmas[1:], None], strict=False)
-            if lemma and not following and lemma not in _EMPTY_HEADS
+            if lemma and not following and lemma not in EMPTY_GLOSS_HEADS
         )
         return next(heads, None), [lemma for lemma in lemmas if lemma]
 
     def _noun(self, word: str) -> str | None:
         if word not in self._nouns:
-            self._nouns[word] = None if word in _FUNCTION_WORDS else self._likely_noun(word)
+            self._nouns[word] = None if word in GLOSS_FUNCTION_WORDS else self._likely_noun(word)
         return self._nouns[word]
 
     def _likely_noun(self, word: str) -> str | None:

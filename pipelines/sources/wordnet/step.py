@@ -1,62 +1,121 @@
-"""The scoring step that adds WordNet to a build."""
+"""WordNet as a source: its own tables, its links as claims, and the classes of its words."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from extractors.base.errors import InputError, UnavailableError
+from extractors.base.terms import term_id
+from kb.manifest import SourceInfo
 from kb.read.wordnet import Pointer
+from kb.schema.profiles import CLASSES
 from kb.schema.relations import Relation
-from pipelines.scoring.assembly import Assembly, Claims
-from pipelines.sources.wordnet.cache import TABLES, WordNet, load
-from pipelines.sources.wordnet.source import LOCATION_VARIABLE, licence_notice, obtain_wordnet
+from pipelines.config.model import BuildConfig
+from pipelines.execution.progress import Progress
+from pipelines.mining.corpus import Corpus
+from pipelines.sources.wordnet.cache import TABLES, WordNet, identity, load
+from pipelines.sources.wordnet.source import (
+    LOCATION_VARIABLE,
+    find_wordnet,
+    licence_notice,
+    obtain_wordnet,
+)
+from pipelines.steps.task import Step, Task
 
 SOURCE = "wordnet"
 _FIX = (
     "Install it with `apt install wordnet-base` or `python -m nltk.downloader wordnet`, "
     f"or set {LOCATION_VARIABLE} to its folder."
 )
+_CLASS_OF_LEXNAME = {
+    **{name: name for name in ("person", "animal", "time", "event")},
+    **dict.fromkeys(("artifact", "body", "food", "object", "plant", "substance"), "thing"),
+    "group": "organisation",
+    "location": "place",
+}
 
 
-def add_wordnet(assembly: Assembly) -> None:
-    if assembly.resources.wordnet is False:
-        return
+class WordNetSource:
+    def __init__(self, config: BuildConfig, progress: Progress) -> None:
+        self._wanted, self._warn = config.resources.wordnet, progress.warn
+
+    def ingredients(self) -> Mapping[str, Any]:
+        location = None if self._wanted is False else find_wordnet()
+        # Where it is wanted and missing, a build that insists must not pass as unchanged.
+        return {"WordNet": identity(location) if location else str(self._wanted)}
+
+    def step(self, corpus: Corpus, earlier: Mapping[str, Step]) -> Step | None:
+        if self._wanted is False:
+            return None
+        with _optional_unless(self._wanted, self._warn):
+            location = obtain_wordnet()
+            add, key = partial(_add, location, self._wanted), [identity(location), self._wanted]
+            return Step("WordNet", add, tables=TABLES, key=key, on_driver=True)
+        return None
+
+
+@contextmanager
+def _optional_unless(required: bool | None, warn: Callable[[str], None]) -> Iterator[None]:
     try:
-        location = obtain_wordnet()
-        wordnet = load(location)
+        yield
     except (InputError, UnavailableError) as error:
-        if assembly.resources.wordnet:
+        if required:
             raise type(error)(f"{error}. The configuration asks for WordNet. {_FIX}") from error
-        assembly.warn(f"{error}. Building without it. {_FIX} --no-wordnet silences this warning.")
-        return
-    _stage_tables(assembly, wordnet)
-    _add_claims(assembly, wordnet)
-    assembly.credits[SOURCE] = {
-        "licence": f"WordNet {wordnet.version} licence",
+        warn(f"{error}. Building without it. {_FIX} --no-wordnet silences this warning.")
+
+
+def _add(location: Path, required: bool | None, task: Task) -> None:
+    with _optional_unless(required, task.warn):
+        wordnet = load(location)
+        _stage_tables(task, wordnet)
+        _add_claims(task, wordnet)
+        task.write("class votes", class_votes(wordnet.tables))
         # The licence asks for its whole notice in every copy.
-        "credit": f"WordNet {wordnet.version}. {licence_notice(location)}",
-        "url": "https://wordnet.princeton.edu/",
-    }
+        credit = f"WordNet {wordnet.version}. {licence_notice(location)}"
+        licence, url = f"WordNet {wordnet.version} licence", "https://wordnet.princeton.edu/"
+        task.credit(SourceInfo(name=SOURCE, licence=licence, credit=credit, url=url))
 
 
-def _stage_tables(assembly: Assembly, wordnet: WordNet) -> None:
+def class_votes(tables: Mapping[str, pa.Table]) -> pa.Table:
+    """Columns term, class and weight: each sense votes for its class, a frequent one for more."""
+    senses = tables["wordnet_senses"]
+    lexnames = tables["wordnet_synsets"]["lexname"].take(senses["synset"])  # an id is its row
+    senses = senses.append_column("lexname", lexnames).filter(pc.field("lexname") != "Tops")
+    spellings = pc.coalesce(senses["spelling"], senses["lemma"]).to_pylist()
+    kinds = [_CLASS_OF_LEXNAME.get(name, "abstraction") for name in senses["lexname"].to_pylist()]
+    return pa.table(
+        {
+            "term": np.array([term_id(text, text[0].isupper()) for text in spellings], np.int64),
+            "class": np.array([CLASSES.index(kind) for kind in kinds], np.int8),
+            "weight": (senses["count"].to_numpy() + 1) / senses["rank"].to_numpy(),
+        }
+    )
+
+
+def _stage_tables(task: Task, wordnet: WordNet) -> None:
     tables = {name: wordnet.tables[name] for name in TABLES}
-    if not assembly.thresholds.glosses:
+    if not task.thresholds.glosses:
         tables["wordnet_synsets"] = tables["wordnet_synsets"].drop_columns("gloss")
         in_gloss = pc.field("pointer") == int(Pointer.IN_GLOSS)
         tables["wordnet_links"] = tables["wordnet_links"].filter(~in_gloss)
     for name, table in tables.items():
-        assembly.staging.write(name, table.replace_schema_metadata())
+        task.stage(name, table.replace_schema_metadata())
 
 
-def _add_claims(assembly: Assembly, wordnet: WordNet) -> None:
+def _add_claims(task: Task, wordnet: WordNet) -> None:
     """Direct links for every word, and farther ones for the words that texts are seen to use."""
     terms, claims = wordnet.tables["terms"], wordnet.tables["claims"]
     ids = terms["id"].to_numpy()
-    in_corpus = assembly.counts.terms(ids)
+    in_corpus = task.counts.terms(ids)
     counts = np.zeros(len(ids), np.int64)
     counts[np.searchsorted(ids, in_corpus["id"].to_numpy())] = in_corpus["count"].to_numpy()
-    thresholds = assembly.thresholds
+    thresholds = task.thresholds
     floors = np.where(terms["is_name"], thresholds.min_name_count, thresholds.min_term_count)
     kept = (counts >= floors) | (floors <= 1)
     in_use = (counts > 0) | (terms["uses"].to_numpy() > 0)
@@ -70,11 +129,7 @@ def _add_claims(assembly: Assembly, wordnet: WordNet) -> None:
         for pattern, mask in (("direct link", direct), ("inherited link", ~direct)):
             if (rows := wanted & mask & (relations == relation)).any():
                 pair = ids[term[rows]], ids[other[rows]]
-                assembly.claims.append(
-                    Claims(
-                        Relation(relation), SOURCE, pattern, *pair, confidence[rows], by_sense=True
-                    )
-                )
-    used = pa.array(np.union1d(term[wanted], other[wanted]))
+                origin, sure = (SOURCE, pattern), confidence[rows]
+                task.claim(Relation(relation), origin, *pair, sure, by_sense=True)
     spellings = terms.select(["id", "spelling", "is_name"]).replace_schema_metadata()
-    assembly.outside_terms.append(spellings.take(used))
+    task.add_spellings(spellings.take(np.union1d(term[wanted], other[wanted])))

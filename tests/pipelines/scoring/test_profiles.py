@@ -101,9 +101,9 @@ def test_a_title_makes_a_person(profile, name):
 
 def test_spelling_is_learnt_from_the_names_given():
     names = ["Marta", "Ilona", "Petra", "Oskar", "Viktor", "Gregor"] * 5
-    model = SpellingModel(names, np.array([name.endswith("a") for name in names]), np.ones(30))
+    model = SpellingModel.fit(names, np.array([name.endswith("a") for name in names]), np.ones(30))
     assert model.share("Lena") > 0.6 > 0.4 > model.share("Igor")
-    assert SpellingModel([], np.zeros(0), np.zeros(0)).share("Lena") == 0.5
+    assert SpellingModel.fit([], np.zeros(0), np.zeros(0)).share("Lena") == 0.5
 
 
 @pytest.mark.parametrize("query", ["xyzzy", "Xyzzy Plugh", "", " ", "of", "'; --", "a\0b"])

@@ -7,11 +7,9 @@ from kb.read.wikipedia import AliasKind
 from kb.schema.isa_rules import Rule
 from kb.schema.relations import Relation
 from pipelines.config.thresholds import Thresholds
-from pipelines.execution.progress import Progress
-from pipelines.execution.runner import Runner, RunnerOptions
-from pipelines.sources.wikipedia import job
-from pipelines.sources.wikipedia.step import add_taxonomy
-from pipelines.sources.wordnet.step import add_wordnet
+from pipelines.execution.runner import Runner
+from pipelines.sources.wikipedia import category_names, source
+from tests.pipelines.build_support import ON_BEAM
 
 SUBCATEGORIES = {
     ("German composers", "Composers"): Rule.SAME_HEAD,
@@ -52,13 +50,8 @@ LINKS = [
 
 
 @pytest.fixture
-def built(assemble_from, connect_to):
-    def build(*arguments, **fields):
-        assembly = assemble_from(*arguments, **fields)
-        add_taxonomy(assembly)
-        return connect_to(assembly)
-
-    return build
+def built(run_sources, knowledge_of):
+    return lambda *arguments, **options: knowledge_of(run_sources(*arguments, **options).staging)
 
 
 def labels(knowledge):
@@ -82,17 +75,13 @@ def test_no_links_give_empty_tables(built):
     assert labels(built()) == {}
 
 
-def test_a_wiki_of_maintenance_alone_is_reported(built):
-    warnings = []
-    built([("category", "Peru", "Peru stubs")], warn=warnings.append)
-    assert "maintenance" in warnings[0]
+def test_a_wiki_of_maintenance_alone_is_reported(run_sources):
+    assert "maintenance" in run_sources([("category", "Peru", "Peru stubs")]).warnings[0]
 
 
-def test_the_order_of_links_changes_nothing(assemble_from):
+def test_the_order_of_links_changes_nothing(run_sources):
     links = [*LINKS, ("redirect", "Bach", "Peru"), ("redirect", "Bach", "Johann Sebastian Bach")]
-    first, second = assemble_from(links), assemble_from(links[::-1])
-    for assembly in (first, second):
-        add_taxonomy(assembly)
+    first, second = run_sources(links), run_sources(links[::-1])
     for table in ("wiki_pages", "wiki_links", "aliases"):
         assert first.staging.read(table) == second.staging.read(table)
 
@@ -117,22 +106,20 @@ def test_members_tell_people_from_things(built):
     assert found["School 0", "Schools in Oslo"] is Rule.CLASS_MEMBER
 
 
-def test_heads_are_joined_to_wordnet(assemble_from, wordnet_location):
-    assembly = assemble_from([*LINKS, ("subcategory", "Association football forwards", "Players")])
-    add_wordnet(assembly)
-    add_taxonomy(assembly)
-    names = assembly.staging.read("wordnet_synsets")["name"]
-    pages = {row["title"]: row for row in assembly.staging.read("wiki_pages").to_pylist()}
+def test_heads_are_joined_to_wordnet(run_sources, wordnet_location):
+    done = run_sources(
+        [*LINKS, ("subcategory", "Association football forwards", "Players")], wordnet=True
+    )
+    names = done.staging.read("wordnet_synsets")["name"]
+    pages = {row["title"]: row for row in done.staging.read("wiki_pages").to_pylist()}
     assert names[pages["German composers"]["synset"]].as_py() == "composer.n.01"
     assert pages["Music"]["synset"] is None
-    assert Rule.WORDNET_HYPERNYM in assembly.staging.read("wiki_links")["rule"].to_pylist()
+    assert Rule.WORDNET_HYPERNYM in done.staging.read("wiki_links")["rule"].to_pylist()
 
 
-def test_wordnet_gives_demonyms_to_known_places(assemble_from, wordnet_location):
-    assembly = assemble_from([("title", "Great Britain", "Great Britain")])
-    add_wordnet(assembly)
-    add_taxonomy(assembly)
-    aliases = assembly.staging.read("aliases").to_pydict()
+def test_wordnet_gives_demonyms_to_known_places(run_sources, wordnet_location):
+    done = run_sources([("title", "Great Britain", "Great Britain")], wordnet=True)
+    aliases = done.staging.read("aliases").to_pydict()
     assert dict(zip(aliases["name"], aliases["kinds"], strict=True)) == {
         "britannic": AliasKind.DEMONYM,
         "british": AliasKind.DEMONYM,
@@ -140,14 +127,10 @@ def test_wordnet_gives_demonyms_to_known_places(assemble_from, wordnet_location)
     }
 
 
-def test_articles_are_typed(assemble_from):
-    assembly = assemble_from(LINKS)
-    add_taxonomy(assembly)
-    facts = {
-        (claims.relation, term, other)
-        for claims in assembly.claims
-        for term, other in zip(claims.terms.tolist(), claims.others.tolist(), strict=True)
-    }
+def test_articles_are_typed(run_sources):
+    done = run_sources(LINKS)
+    claims = done.results.read("claims", ["relation", "term", "other"])
+    facts = {tuple(claim.values()) for claim in claims.to_pylist()}
     bach = term_id("Johann Sebastian Bach", True)
     assert {other for _, term, other in facts if term == bach} == {
         term_id(noun, False) for noun in ("composer", "organist", "person", "man")
@@ -157,11 +140,10 @@ def test_articles_are_typed(assemble_from):
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
-def test_look_ups(assemble_from, connect_to, database, request):
-    assembly = assemble_from(LINKS)
-    add_taxonomy(assembly)
+def test_look_ups(run_sources, knowledge_of, database, request):
+    done = run_sources(LINKS)
     target = request.getfixturevalue("postgres_url") if database == "postgres" else None
-    knowledge = connect_to(assembly, target)
+    knowledge = knowledge_of(done.staging, target)
     bach = "Johann Sebastian Bach"
     pairs = [
         ("johann_Sebastian_Bach", "category:German composers"),
@@ -252,15 +234,15 @@ def test_a_small_knowledge_base_keeps_what_its_corpus_names(built):
     assert not meanings(knowledge, "Gray fox")
 
 
-@pytest.mark.slow
-def test_beam_workers_give_the_same_labels(built, monkeypatch, tmp_path):
-    monkeypatch.setattr(job, "CATEGORIES_PER_TASK", 8)
-    runner = Runner(RunnerOptions(workers=2), str(tmp_path), Progress())
-    assert labels(built(LINKS, run_beam=runner.run_beam)) == SUBCATEGORIES | MEMBERS
-    assert not list(tmp_path.rglob("taxonomy-*"))
+@pytest.mark.parametrize("options", [[], pytest.param([ON_BEAM], marks=pytest.mark.slow)])
+def test_several_tasks_give_the_same_labels(built, monkeypatch, tmp_path, options):
+    monkeypatch.setattr(category_names, "_CATEGORIES_A_FILE", 8)
+    monkeypatch.setattr(source, "_LINKS_A_TASK", 10)
+    assert labels(built(LINKS, options=options)) == SUBCATEGORIES | MEMBERS
+    assert len({path.name[:2] for path in tmp_path.rglob("*-labelled.parquet")}) == 3
 
 
 def test_a_runner_that_does_nothing_is_found_out(built, monkeypatch):
-    monkeypatch.setattr(job, "CATEGORIES_PER_TASK", 8)
-    with pytest.raises(JobError, match="unlabelled"):
-        built(LINKS, run_beam=lambda graph: None)
+    monkeypatch.setattr(Runner, "run_beam", lambda self, graph, tasks: None)
+    with pytest.raises(JobError, match="only 0 of 1 tasks"):
+        built(LINKS, options=[ON_BEAM])

@@ -8,9 +8,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from extractors.base.errors import InputError, UnavailableError
-from pipelines.scoring.assembly import Resources
 from pipelines.sources.wordnet import cache, source
-from pipelines.sources.wordnet.step import add_wordnet
 
 HEADER = "  1 WordNet 3.0 Copyright"
 LINE = 100
@@ -99,13 +97,20 @@ def test_a_failed_download_leaves_nothing(site, monkeypatch, path, cause):
     assert not list(source.cache_folder().iterdir())
 
 
-def test_without_wordnet_a_build_warns_unless_it_was_asked_for(assemble_from, monkeypatch):
+def test_without_wordnet_a_build_warns_unless_it_was_asked_for(run_sources, monkeypatch):
     monkeypatch.setenv(source.LOCATION_VARIABLE, "nowhere")
-    warnings = []
-    add_wordnet(assemble_from(warn=warnings.append, resources=Resources(wordnet=False)))
-    assert not warnings
-    add_wordnet(assemble_from(warn=warnings.append))
-    [warning] = warnings
+    assert not run_sources(wordnet=False).warnings
+    [warning] = run_sources(wordnet=None).warnings
     assert "wordnet-base" in warning
     with pytest.raises(InputError, match=r"nowhere.*wordnet-base"):
-        add_wordnet(assemble_from(resources=Resources(wordnet=True)))
+        run_sources(wordnet=True)
+
+
+def test_a_damaged_wordnet_is_done_without_unless_it_was_asked_for(run_sources, tiny, monkeypatch):
+    monkeypatch.setenv(source.LOCATION_VARIABLE, str(tiny))
+    (tiny / "data.noun").write_text("")
+    without = run_sources(wordnet=None)
+    assert "is damaged" in without.warnings[0]
+    assert not without.results.notes("credits")
+    with pytest.raises(InputError, match=r"is damaged.*asks for WordNet"):
+        run_sources(wordnet=True)

@@ -2,6 +2,7 @@
 
 import random
 
+import pyarrow.compute as pc
 import pytest
 
 from extractors.base.terms import term_id
@@ -10,7 +11,6 @@ from kb.read.wordnet import Pointer
 from kb.schema.relations import Relation
 from kb.store import open_store
 from pipelines.config.thresholds import Thresholds
-from pipelines.sources.wordnet.step import add_wordnet
 
 
 @pytest.fixture(scope="module")
@@ -29,13 +29,11 @@ def linked(knowledge, word, pointer, **options):
     return {name for names in knowledge.synonyms(ids).values() for name in names}
 
 
-def confidence(assembly, relation, term, other):
-    pair = term_id(term, term[0].isupper()), term_id(other, False)
-    return max(
-        claims.confidence[(claims.terms == pair[0]) & (claims.others == pair[1])].max(initial=0)
-        for claims in assembly.claims
-        if claims.relation is relation
-    )
+def confidence(done, relation, term, other):
+    is_pair = pc.field("term") == term_id(term, term[0].isupper())
+    is_pair &= pc.field("other") == term_id(other, False)
+    claims = done.results.read("claims").filter(is_pair & (pc.field("relation") == int(relation)))
+    return max(claims["confidence"].to_pylist(), default=0)
 
 
 def test_senses_depths_and_ancestors_are_nltks(knowledge, nltk_wordnet):
@@ -76,24 +74,22 @@ def test_links_glosses_and_derivations(knowledge):
     assert first_sense(knowledge, "france") in knowledge.derived_nouns(["French"])["french"]
 
 
-def test_claims_fall_with_distance_and_rare_senses(assemble_from, wordnet_location):
-    assembly = assemble_from()
-    add_wordnet(assembly)
+def test_claims_fall_with_distance_and_rare_senses(run_sources, wordnet_location):
+    done = run_sources(wordnet=True)
     near, far, rare, vague = (
-        confidence(assembly, Relation.HYPERNYM, "car", other)
+        confidence(done, Relation.HYPERNYM, "car", other)
         for other in ("motor vehicle", "vehicle", "wheeled vehicle", "entity")
     )
     assert near > far > rare > vague == 0
-    assert confidence(assembly, Relation.INSTANCE, "Bach", "composer") > 0.9
-    assert confidence(assembly, Relation.MEMBER, "tree", "forest") > 0.5
-    assert confidence(assembly, Relation.MATERIAL, "flour", "bread") > 0.5
-    assert "Copyright 2006 by Princeton University" in assembly.credits["wordnet"]["credit"]
+    assert confidence(done, Relation.INSTANCE, "Bach", "composer") > 0.9
+    assert confidence(done, Relation.MEMBER, "tree", "forest") > 0.5
+    assert confidence(done, Relation.MATERIAL, "flour", "bread") > 0.5
+    assert "Copyright 2006 by Princeton University" in done.results.notes("credits")[0]["credit"]
 
 
-def test_thresholds_leave_out_glosses_and_rare_words(assemble_from, wordnet_location):
+def test_thresholds_leave_out_glosses_and_rare_words(run_sources, wordnet_location):
     thresholds = Thresholds(glosses=False, min_term_count=2, min_name_count=2)
-    assembly = assemble_from(text="The dog saw an animal. " * 2, thresholds=thresholds)
-    add_wordnet(assembly)
-    assert confidence(assembly, Relation.HYPERNYM, "dog", "animal") > 0.9
-    assert sum(len(claims.terms) for claims in assembly.claims) == 1
-    assert not assembly.staging.read("wordnet_synsets")["gloss"].drop_null()
+    done = run_sources(text="The dog saw an animal. " * 2, wordnet=True, thresholds=thresholds)
+    assert confidence(done, Relation.HYPERNYM, "dog", "animal") > 0.9
+    assert len(done.results.read("claims")) == 1
+    assert not done.staging.read("wordnet_synsets")["gloss"].drop_null()

@@ -1,4 +1,4 @@
-"""The scoring step that stages the category graph, its taxonomy and the aliases."""
+"""The step that stages the category graph, its taxonomy and the aliases."""
 
 from collections.abc import Iterator
 
@@ -8,27 +8,27 @@ import pyarrow.compute as pc
 
 from extractors.miners.categories import Kind, singular_name
 from kb.read.wikipedia import AliasKind
-from pipelines.scoring.assembly import Assembly
 from pipelines.sources.wikipedia.aliases import Articles, find_articles, name_keys, weigh_aliases
 from pipelines.sources.wikipedia.article_types import claim_article_types, corpus_counts
 from pipelines.sources.wikipedia.demonyms import wordnet_demonyms
-from pipelines.sources.wikipedia.graph import Edges, positions, read_graph, without_qualifier
+from pipelines.sources.wikipedia.graph import Edges, positions, without_qualifier
 from pipelines.sources.wikipedia.labels import IS_A, Taxonomy, build_taxonomy
 from pipelines.sources.wikipedia.structure import with_ancestors
+from pipelines.steps.task import Task
 
 _ROWS_PER_PART = 1_000_000
 _LONGEST_CATEGORY_ALIAS = 3  # words
 
 
-def add_taxonomy(assembly: Assembly) -> None:
+def add_taxonomy(task: Task) -> None:
     """A category's id is its place among the sorted titles. The articles' ids follow."""
-    taxonomy = build_taxonomy(read_graph(assembly.links), assembly)
+    taxonomy = build_taxonomy(task)
     graph = taxonomy.graph
     if len(graph.categories) and not taxonomy.kept.any():
-        assembly.warn("Every category is hidden or for maintenance, so the taxonomy is empty.")
-    articles = find_articles(assembly.links, graph.articles)
-    fame = corpus_counts(articles.titles, True, assembly.counts)
-    wanted = _wanted_articles(assembly, articles, fame)
+        task.warn("Every category is hidden or for maintenance, so the taxonomy is empty.")
+    articles = find_articles(task.corpus.links, graph.articles)
+    frequency = corpus_counts(articles.titles, True, task.counts)
+    wanted = _wanted_articles(task, articles, frequency)
     place = positions(graph.articles, articles.titles)
     first_article = len(graph.categories)
 
@@ -41,37 +41,35 @@ def add_taxonomy(assembly: Assembly) -> None:
         member_rows &= categories[graph.members.parent]
     category_rows = categories[graph.subcategories.child]
 
-    _stage_categories(assembly, taxonomy, np.flatnonzero(categories))
-    _stage_articles(assembly, articles.titles, np.flatnonzero(wanted), first_article)
+    _stage_categories(task, taxonomy, np.flatnonzero(categories))
+    _stage_articles(task, articles.titles, np.flatnonzero(wanted), first_article)
     identity = np.arange(first_article, dtype=np.int32)
-    _stage_links(assembly, graph.subcategories, taxonomy.subcategory_rules, category_rows, identity)
-    _stage_links(assembly, graph.members, taxonomy.member_rules, member_rows, place + first_article)
-    claim_article_types(assembly, taxonomy, wanted[place])
+    _stage_links(task, graph.subcategories, taxonomy.subcategory_rules, category_rows, identity)
+    _stage_links(task, graph.members, taxonomy.member_rules, member_rows, place + first_article)
+    claim_article_types(task, taxonomy, wanted[place])
     del taxonomy, graph, member_rows
-    demonyms = wordnet_demonyms(assembly.staging, articles.titles.filter(articles.exists))
+    demonyms = wordnet_demonyms(task.earlier, articles.titles.filter(articles.exists))
 
     def links() -> Iterator[pa.Table]:
         yield demonyms
-        for table in assembly.links():
+        for table in task.corpus.links():
             yield table.select(demonyms.column_names)
 
-    for rows in weigh_aliases(links, articles, fame, assembly.scratch):
+    for rows in weigh_aliases(links, articles, frequency):
         rows = rows.filter(wanted[rows["page"].to_numpy()])
-        assembly.staging.write(
-            "aliases", rows.set_column(1, "page", pc.add(rows["page"], first_article))
-        )
+        task.stage("aliases", rows.set_column(1, "page", pc.add(rows["page"], first_article)))
 
 
-def _wanted_articles(assembly: Assembly, articles: Articles, fame: np.ndarray) -> np.ndarray:
-    least = assembly.thresholds.min_name_count
+def _wanted_articles(task: Task, articles: Articles, frequency: np.ndarray) -> np.ndarray:
+    least = task.thresholds.min_name_count
     if least <= 1:
-        return np.ones(len(fame), dtype=bool)
+        return np.ones(len(frequency), dtype=bool)
     # The count of "Fallen" says little of "Fallen (film)", so it must be far higher.
     bare = without_qualifier(articles.titles)
-    return (fame >= least) | (corpus_counts(bare, True, assembly.counts) >= 20 * least)
+    return (frequency >= least) | (corpus_counts(bare, True, task.counts) >= 20 * least)
 
 
-def _stage_categories(assembly: Assembly, taxonomy: Taxonomy, ids: np.ndarray) -> None:
+def _stage_categories(task: Task, taxonomy: Taxonomy, ids: np.ndarray) -> None:
     names = taxonomy.names
     titles, head = taxonomy.graph.categories.take(ids), names.head[ids]
     is_class = names.kind[ids] == Kind.CLASS
@@ -84,7 +82,7 @@ def _stage_categories(assembly: Assembly, taxonomy: Taxonomy, ids: np.ndarray) -
         "depth": taxonomy.depth[ids].clip(max=2**15 - 1),
         "synset": pa.array(synset, mask=~is_class | (synset < 0)),
     }
-    assembly.staging.write("wiki_pages", rows)
+    task.stage("wiki_pages", rows)
 
     # "The composer" leads into the graph at Category:Composers.
     spaces = np.asarray(pc.count_substring(titles, " "))
@@ -99,19 +97,19 @@ def _stage_categories(assembly: Assembly, taxonomy: Taxonomy, ids: np.ndarray) -
         "count": np.ones(len(spellings), np.int32),
         "prior": np.ones(len(spellings), np.float32),
     }
-    assembly.staging.write("aliases", pa.table(aliases).sort_by("name"))
+    task.stage("aliases", pa.table(aliases).sort_by("name"))
 
 
-def _stage_articles(assembly: Assembly, titles: pa.Array, places: np.ndarray, first: int) -> None:
+def _stage_articles(task: Task, titles: pa.Array, places: np.ndarray, first: int) -> None:
     for start in range(0, len(places), _ROWS_PER_PART):
         part = places[start : start + _ROWS_PER_PART]
         is_category = np.zeros(len(part), dtype=bool)
         rows = {"id": part + first, "title": titles.take(part), "is_category": is_category}
-        assembly.staging.write("wiki_pages", rows)
+        task.stage("wiki_pages", rows)
 
 
 def _stage_links(
-    assembly: Assembly, links: Edges, rules: np.ndarray, wanted: np.ndarray, ids: np.ndarray
+    task: Task, links: Edges, rules: np.ndarray, wanted: np.ndarray, ids: np.ndarray
 ) -> None:
     """`ids` gives each child's page id."""
     for start in range(0, len(links), _ROWS_PER_PART):
@@ -122,4 +120,4 @@ def _stage_links(
             "is_a": IS_A[rules[part]],
             "rule": rules[part],
         }
-        assembly.staging.write("wiki_links", rows)
+        task.stage("wiki_links", rows)

@@ -1,0 +1,48 @@
+"""What mining leaves for the other sources and for scoring."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from pipelines.execution.cache import Entry
+from pipelines.execution.parquet import read_table
+from pipelines.mining.counts import MergedCounts, MinedShard
+
+LINKS_FILE = "links.parquet"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    key: str  # in the cache
+    counts: MergedCounts
+    link_shards: Sequence[MinedShard]
+    words: int
+    link_count: int
+
+    def links(self) -> Iterator[pa.Table]:
+        """Columns kind, origin, target, count and source. One link may be in several tables."""
+        for shard in self.link_shards:
+            table = read_table(f"{shard.folder}/{LINKS_FILE}")
+            yield table.append_column("source", pa.repeat(shard.source, table.num_rows))
+
+    @classmethod
+    def at(cls, merged: Entry) -> "Corpus":
+        notes = merged.require_notes()
+        text, links = (
+            [
+                MinedShard(Entry(merged.work_dir, "mined", key).folder, source)
+                for key, source in keys
+            ]
+            for keys in (notes["text"], notes["links"])
+        )
+        counts = MergedCounts(merged.folder, notes["partitions"], text)
+        return cls(merged.key, counts, links, notes["words"], notes["link_count"])
+
+    @classmethod
+    def latest(cls, work_dir: str | Path) -> "Corpus":
+        """The newest in a local work folder, for running a scoring step by itself."""
+        entries = Path(work_dir).glob("merged/*/entry.json")
+        newest = max(entries, key=lambda path: path.stat().st_mtime)
+        return cls.at(Entry(str(work_dir), "merged", newest.parent.name))

@@ -1,0 +1,1 @@
+"""The steps that follow mining: sets of tasks whose results are cached in the work folder."""

@@ -1,0 +1,154 @@
+"""A step, as it is declared, and one of its tasks, as its function sees it."""
+
+import io
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from extractors.base.terms import term_id
+from kb.manifest import SourceInfo
+from kb.schema.relations import Relation
+from kb.write.staging import write_part
+from pipelines.config.thresholds import Thresholds
+from pipelines.execution import files
+from pipelines.execution.cache import Entry
+from pipelines.execution.parquet import write_partitioned, write_table
+from pipelines.mining.corpus import Corpus
+from pipelines.steps.results import Results
+
+Loaded = TypeVar("Loaded")
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """It is run again when the corpus, thresholds, code, `key` or a step that it needs changes."""
+
+    name: str
+    function: Callable[["Task"], None]  # sent to the workers, so a module's own, or a partial
+    needs: Sequence["Step"] = ()  # whose results its tasks read
+    tables: Sequence[str] = ()  # of the knowledge base, that its tasks stage
+    tasks: int = 1
+    key: Any = None  # whatever else decides its results, as JSON
+    seconds: float = 0  # a guess at the CPU time of all its tasks, to tell if workers would pay
+    on_driver: bool = False  # it reads files that workers may not have
+    alone: bool = False  # it needs too much memory to run beside another step
+
+
+@dataclass(frozen=True)
+class StepInputs:
+    """What all the tasks of a step work from. Each worker has its own copy."""
+
+    corpus: Corpus
+    thresholds: Thresholds
+    results: Results
+    tables: Sequence[str]
+    loaded: dict[Any, Any] = field(default_factory=dict)
+
+
+class Task:
+    """Reads the corpus and earlier results, and writes files that count only once it commits."""
+
+    def __init__(self, inputs: StepInputs, number: int, entry: Entry) -> None:
+        self.number = number  # the partition, in a step that has a task for each
+        self.corpus, self.counts = inputs.corpus, inputs.corpus.counts
+        self.thresholds, self.earlier = inputs.thresholds, inputs.results
+        self._inputs, self._entry = inputs, entry
+        self._files: list[tuple[str, str]] = []
+        self._notes: list[tuple[str, Any]] = []
+
+    def shared(self, load: Callable[["Task"], Loaded]) -> Loaded:
+        """What all the step's tasks need, loaded once in each worker."""
+        if load not in self._inputs.loaded:
+            self._inputs.loaded[load] = load(self)
+        return self._inputs.loaded[load]
+
+    def stage(self, table: str, rows: pa.Table | Mapping[str, Any]) -> None:
+        """Add rows to a table of the knowledge base."""
+        if table not in self._inputs.tables:
+            raise ValueError(f"{table} is not among the step's `tables`, and may be loaded already")
+        given = rows if isinstance(rows, pa.Table) else pa.table(dict(rows))
+        if given.num_rows:
+            with files.open_to_write(self._new_file(table, "parquet")) as file:
+                write_part(table, given, file)
+
+    def claim(
+        self,
+        relation: Relation,
+        origin: tuple[str, str],
+        terms: np.ndarray,
+        others: np.ndarray,
+        confidence: float | np.ndarray,
+        by_sense: bool = False,
+    ) -> None:
+        """State facts outright, to be combined with the mined ones.
+
+        `origin` is the source and the pattern, and `confidence` how often such a claim is right.
+        One `by_sense` is true of one of the term's senses, which the corpus may not use.
+        """
+        size = len(terms)
+        constant = {"source": origin[0], "pattern": origin[1], "by_sense": by_sense}
+        columns = {
+            "relation": np.full(size, relation, np.int16),
+            "term": terms,
+            "other": others,
+            "confidence": np.full(size, confidence, np.float32),
+        }
+        columns |= {name: pa.repeat(value, size) for name, value in constant.items()}
+        self.distribute("claims", pa.table(columns), "term")
+        self.note("origins", origin)
+
+    def add_terms(self, spellings: Sequence[str], is_name: bool | Sequence[bool]) -> np.ndarray:
+        """The ids of terms that may not be in the corpus, whose spellings are now known."""
+        flags = np.broadcast_to(np.asarray(is_name, dtype=bool), len(spellings))
+        ids = np.fromiter(map(term_id, spellings, flags.tolist()), np.int64, len(spellings))
+        columns = {"id": ids, "spelling": pa.array(spellings, pa.string()), "is_name": flags}
+        self.add_spellings(pa.table(columns))
+        return ids
+
+    def add_spellings(self, terms: pa.Table) -> None:
+        """The same for terms whose ids are known: columns id, spelling and is_name."""
+        self.distribute("spellings", terms.append_column("count", pa.repeat(0, len(terms))), "id")
+
+    def credit(self, source: SourceInfo) -> None:
+        """List a source in the manifest."""
+        self.note("credits", asdict(source))
+
+    def warn(self, message: str) -> None:
+        """Shown by every build that uses this task's results."""
+        self.note("warnings", message)
+
+    def write(self, name: str, table: pa.Table) -> None:
+        """Leave a table for later steps."""
+        write_table(table, self._new_file(name, "parquet"))
+
+    def distribute(self, name: str, table: pa.Table, key: str) -> None:
+        """Leave a table of which each later task reads only its partition of the ids in `key`."""
+        if table.num_rows:
+            write_partitioned(table, key, self.counts.partitions, self._new_file(name, "parquet"))
+
+    def save(self, name: str, array: Any) -> None:
+        """Leave a NumPy or sparse array for later steps."""
+        from scipy import sparse
+
+        content, is_sparse = io.BytesIO(), sparse.issparse(array)
+        if is_sparse:
+            sparse.save_npz(content, array, compressed=False)
+        else:
+            np.save(content, array, allow_pickle=False)
+        files.write_bytes(self._new_file(name, "npz" if is_sparse else "npy"), content.getvalue())
+
+    def note(self, kind: str, note: Any) -> None:
+        """Leave a small JSON value for later steps."""
+        self._notes.append((kind, note))
+
+    def commit(self) -> None:
+        record = {"task": self.number, "files": self._files, "notes": self._notes}
+        self._entry.commit(record, [file for file, _ in self._files])
+
+    def _new_file(self, name: str, extension: str) -> str:
+        file = f"{self.number:02}-{len(self._files):02}-{name.replace(' ', '-')}.{extension}"
+        self._files.append((file, name))
+        return f"{self._entry.folder}/{file}"
