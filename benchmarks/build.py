@@ -172,15 +172,16 @@ def _sizes(run: Figures) -> dict[str, float]:
     def steps(*names: str) -> list[Figures]:
         return [step for step in run["steps"] if step["name"].startswith(names)]
 
-    workers, driver = steps("Reading", "Mining", "Merging"), steps("Scoring", "Publishing")
+    mining, scoring = steps("Reading", "Mining", "Merging"), steps("Scoring", "Publishing")
     return {
         "Words, millions": run["words"] / 1e6,
         "Minutes on two workers": run["seconds"] / 60,
-        "CPU minutes: reading, mining, merging": sum(s["cpu_seconds"] for s in workers) / 60,
-        "CPU minutes: scoring, publishing": sum(s["cpu_seconds"] for s in driver) / 60,
-        "Peak memory while mining, GB": max(s["peak_memory"] for s in workers) / 1e9,
-        "Peak memory while scoring, GB": max(s["peak_memory"] for s in driver) / 1e9,
-        "Work folder, GB": (run["mined_bytes"] + run["merged_bytes"]) / 1e9,
+        "CPU minutes: reading, mining, merging": sum(s["cpu_seconds"] for s in mining) / 60,
+        "CPU minutes: scoring, publishing": sum(s["cpu_seconds"] for s in scoring) / 60,
+        "Peak memory while mining, GB": max(s["peak_memory"] for s in mining) / 1e9,
+        "Peak memory while scoring, GB": max(s["peak_memory"] for s in scoring) / 1e9,
+        "Work folder, GB": sum(run[f"{kind}_bytes"] for kind in ("mined", "merged", "scored"))
+        / 1e9,
         "Knowledge base, GB": run["kb_bytes"] / 1e9,
         "Peak disk, GB": run["peak_disk"] / 1e9,
     }

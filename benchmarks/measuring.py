@@ -52,6 +52,7 @@ def measure_build(inputs: Sequence[object], kb: Path, *options: object) -> dict[
         "kb_bytes": kb.stat().st_size,
         "mined_bytes": folder_bytes(work / "mined"),
         "merged_bytes": folder_bytes(work / "merged"),
+        "scored_bytes": folder_bytes(work / "scored"),
     }
 
 

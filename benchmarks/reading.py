@@ -176,7 +176,7 @@ def shards(data: Path, folder: Path, show: bool) -> None:
         sizes = []
         for split in make_plan(config, Progress()).text.splits:
             split_bundle(split)
-            sizes += [shard.weight / 1e6 for shard in split.shards(split.entry.notes())]
+            sizes += [shard.weight / 1e6 for shard in split.shards(split.entry.require_notes())]
         seconds = time.process_time() - began
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(

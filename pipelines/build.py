@@ -17,7 +17,7 @@ from kb.write.staging import Staging
 from pipelines.config.loading import configure
 from pipelines.config.model import BuildConfig
 from pipelines.execution import files
-from pipelines.execution.cache import LAST_RUN, Entry, Lease, key_of
+from pipelines.execution.cache import LAST_RUN, CacheEntry, Lease, key_of
 from pipelines.execution.progress import Progress, quiet_libraries
 from pipelines.execution.runner import Runner, release_memory
 from pipelines.execution.runner_options import is_full_disk
@@ -232,7 +232,7 @@ def _word2vec(
     folders = [shard.folder for shard in corpus.counts.shards]
     sizes = (config.thresholds.dimensions, config.thresholds.vector_terms)
     key = key_of([os.path.basename(folder) for folder in folders], asdict(config.word2vec), sizes)
-    entry, path = Entry(config.work_folder, "vectors", key), local / "word2vec.bin"
+    entry, path = CacheEntry(config.work_folder, "vectors", key), local / "word2vec.bin"
     lease.add([entry])
     if entry.is_whole():
         files.copy(f"{entry.folder}/{path.name}", str(path))

@@ -18,7 +18,7 @@ from corefkb.cli.output import note, styled
 from extractors.base.errors import InputError
 
 if TYPE_CHECKING:
-    from kb.write.versions import Difference
+    from kb.write.versions import BuildDifference
 
 
 def builds(kb: KbOption = None, as_json: JsonOption = False, format: FormatOption = None) -> None:
@@ -87,7 +87,7 @@ def diff(
     _print_difference(difference, chosen)
 
 
-def _print_difference(difference: "Difference", chosen: Format) -> None:
+def _print_difference(difference: "BuildDifference", chosen: Format) -> None:
     old, new = difference.old, difference.new
     kinds: list[dict[str, Any]] = [
         {"kind": kind, "before": old.kinds.get(kind, 0), "after": new.kinds.get(kind, 0)}

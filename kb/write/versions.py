@@ -68,7 +68,7 @@ class ChangedFact(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Difference:
+class BuildDifference:
     old: Manifest
     new: Manifest
     added: Counter[str]  # by relation
@@ -102,7 +102,7 @@ def _flatten(nested: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
             yield prefix + name, value
 
 
-def compare(old: Snapshot, new: Snapshot, examples: int = 5) -> Difference:
+def compare(old: Snapshot, new: Snapshot, examples: int = 5) -> BuildDifference:
     """One pass over both builds' facts. They may be on different databases."""
     counts: dict[str, Counter[int]] = {"added": Counter(), "removed": Counter()}
     best: dict[tuple[str, int], list[tuple[Any, ...]]] = defaultdict(list)
@@ -120,7 +120,7 @@ def compare(old: Snapshot, new: Snapshot, examples: int = 5) -> Difference:
             for confidence, _, a, b in sorted(heap, reverse=True)
         ]
     added, removed = (Counter({_name(r): n for r, n in c.items()}) for c in counts.values())
-    return Difference(old.manifest, new.manifest, added, removed, shown)
+    return BuildDifference(old.manifest, new.manifest, added, removed, shown)
 
 
 def _changes(old: Snapshot, new: Snapshot) -> Iterator[tuple[str, Any]]:

@@ -107,7 +107,7 @@ def checksum(path: str) -> int | None:
 
 
 @dataclass(frozen=True)
-class Entry:
+class CacheEntry:
     work_dir: str
     kind: str
     key: str
@@ -156,7 +156,7 @@ class Lease:
         self._earlier = set((read_record(self._path) or {}).get("entries", ()))
         self._used: set[str] = set()
 
-    def add(self, entries: Iterable[Entry]) -> None:
+    def add(self, entries: Iterable[CacheEntry]) -> None:
         """Add entries before using them. The last build's are held until this one succeeds."""
         self._used.update(entry.name for entry in entries)
         self._write(self._earlier | self._used)

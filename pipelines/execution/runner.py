@@ -28,6 +28,12 @@ def release_memory() -> None:
     pa.default_memory_pool().release_unused()
 
 
+def _back_and_forth(tasks: list[Any], workers: int) -> list[Any]:
+    """Local workers get tasks in turn. Reversing every other round evens out their loads."""
+    rounds = [tasks[start : start + workers] for start in range(0, len(tasks), workers)]
+    return [task for n, each in enumerate(rounds) for task in (each[::-1] if n % 2 else each)]
+
+
 @dataclass(frozen=True)
 class _Stage:
     """Travels to the workers, and runs one task at a time there."""
@@ -80,9 +86,10 @@ class Runner(ExitStack):
         light: bool = False,
         on_driver: bool = False,
     ) -> None:
-        """Run `step` on each task. Give the heaviest first, since they are dealt out in turn.
+        """Run `step` on each task. Give the heaviest first.
 
-        `light` says that the work is less than that of starting the workers.
+        `light` says that the work is less than that of starting the workers, and `on_driver`
+        that it needs this machine.
         """
         if not tasks:
             return
@@ -101,8 +108,11 @@ class Runner(ExitStack):
         from pipelines.execution.beam_runs import for_each
 
         stage = _Stage(step, f"{self._scratch}/{uuid.uuid4().hex}", options.options)
+        numbered = list(enumerate(tasks))
+        if options.is_local:
+            numbered = _back_and_forth(numbered, options.processes)
         with self._watching(stage):
-            self.run_beam(for_each(label, stage, list(enumerate(tasks))), len(tasks))
+            self.run_beam(for_each(label, stage, numbered), len(tasks))
         stage.raise_failure()
         if (done := stage.count_done()) < len(tasks):
             raise JobError(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from pipelines.execution.cache import Entry
+from pipelines.execution.cache import CacheEntry
 from pipelines.execution.parquet import read_table
 from pipelines.mining.counts import MergedCounts, MinedShard
 
@@ -28,11 +28,11 @@ class Corpus:
             yield table.append_column("source", pa.repeat(shard.source, table.num_rows))
 
     @classmethod
-    def at(cls, merged: Entry) -> "Corpus":
+    def at(cls, merged: CacheEntry) -> "Corpus":
         notes = merged.require_notes()
         text, links = (
             [
-                MinedShard(Entry(merged.work_dir, "mined", key).folder, source)
+                MinedShard(CacheEntry(merged.work_dir, "mined", key).folder, source)
                 for key, source in keys
             ]
             for keys in (notes["text"], notes["links"])
@@ -45,4 +45,4 @@ class Corpus:
         """The newest in a local work folder, for running a scoring step by itself."""
         entries = Path(work_dir).glob("merged/*/entry.json")
         newest = max(entries, key=lambda path: path.stat().st_mtime)
-        return cls.at(Entry(str(work_dir), "merged", newest.parent.name))
+        return cls.at(CacheEntry(str(work_dir), "merged", newest.parent.name))

@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from extractors.miners.evidence import Mined
+from extractors.miners.evidence import BatchCounts
 from pipelines.execution.files import open_to_read, open_to_write
 from pipelines.execution.parquet import (
     parquet_writer,
@@ -46,7 +46,7 @@ class MinedShard:
     source: str
 
 
-def write_mined(mined: Mined, folder: str) -> None:
+def write_mined(mined: BatchCounts, folder: str) -> None:
     labels = sorted(mined.counts)
     tables = [
         mined.counts[label].add_column(

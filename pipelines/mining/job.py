@@ -10,7 +10,7 @@ from functools import partial
 from extractors.base.errors import InputError
 from extractors.registry import floors
 from pipelines.execution import files
-from pipelines.execution.cache import Entry, Lease, key_of
+from pipelines.execution.cache import CacheEntry, Lease, key_of
 from pipelines.execution.runner import Runner
 from pipelines.mining.corpus import Corpus
 from pipelines.mining.shards import Mining, Shard, Split, mine_shard, split_bundle
@@ -39,9 +39,9 @@ class MiningJob:
 
     def __init__(self, splits: Sequence[Split], mining: Mining) -> None:
         self._splits, self._mining = splits, mining
-        self._whole: set[Entry] = set()
+        self._whole: set[CacheEntry] = set()
         self.to_read: list[Split] = []
-        self.to_mine: dict[Entry, Shard] = {}
+        self.to_mine: dict[CacheEntry, Shard] = {}
         self.sizes = CorpusSizes()
         # Identical files make identical bundles, which are mined once and counted twice.
         distinct = list({split.entry: split for split in splits}.values())
@@ -129,7 +129,7 @@ class MiningJob:
         having = self._add_up(shards)
         words = self.sizes.of("words")
         partitions = partitions_for(words)
-        merged = Entry(self._mining.work_dir, "merged", key_of(having, partitions))
+        merged = CacheEntry(self._mining.work_dir, "merged", key_of(having, partitions))
         lease.add([merged])
         sizes = {"partitions": partitions, "words": words, "link_count": self.sizes.of("links")}
         merged.commit({**having, **sizes})
@@ -146,10 +146,10 @@ def partitions_for(words: int) -> int:
     return 2 ** round(math.log2(max(words / _WORDS_A_PARTITION, 1)))
 
 
-def _part_of(merged: Entry, part: int) -> Entry:
+def _part_of(merged: CacheEntry, part: int) -> CacheEntry:
     return replace(merged, part=f"part-{part:02}")
 
 
-def _merge_part(merged: Entry, floors: dict[str, int], part: int) -> None:
+def _merge_part(merged: CacheEntry, floors: dict[str, int], part: int) -> None:
     counts = Corpus.at(merged).counts
     _part_of(merged, part).commit({}, counts.merge(part, floors))

@@ -15,7 +15,7 @@ from extractors.base.documents import Document, Link
 from extractors.base.errors import InputError, JobError
 from extractors.registry import find_links, observe
 from pipelines.execution import files
-from pipelines.execution.cache import Entry, checksum, code_version, key_of, require_same_code
+from pipelines.execution.cache import CacheEntry, checksum, code_version, key_of, require_same_code
 from pipelines.execution.parquet import write_table
 from pipelines.mining.bundles import Bundle
 from pipelines.mining.corpus import LINKS_FILE
@@ -43,9 +43,9 @@ class Mining:
     keep_tokens: bool
     version: str
 
-    def entry(self, kind: str, *content: Any) -> Entry:
+    def entry(self, kind: str, *content: Any) -> CacheEntry:
         key = key_of(content, self.extractors, self.keep_tokens, self.version)
-        return Entry(self.work_dir, kind, key)
+        return CacheEntry(self.work_dir, kind, key)
 
 
 def mining_version() -> str:
@@ -55,7 +55,7 @@ def mining_version() -> str:
 
 @dataclass(frozen=True)
 class Shard:
-    mined: Entry
+    mined: CacheEntry
     records: str  # the path of its text, which is deleted once it is mined
     checksum: int
     weight: int
@@ -72,7 +72,7 @@ class Split:
     bundle: Bundle
     mining: Mining
     shard_words: int
-    entry: Entry
+    entry: CacheEntry
 
     @classmethod
     def of(cls, bundle: Bundle, mining: Mining, shard_words: int) -> "Split":
@@ -81,7 +81,7 @@ class Split:
     def shards(self, notes: dict[str, Any]) -> list[Shard]:
         return [
             Shard(
-                mined=Entry(self.mining.work_dir, "mined", shard["key"]),
+                mined=CacheEntry(self.mining.work_dir, "mined", shard["key"]),
                 records=_records_path(self.entry, shard["key"]),
                 checksum=shard["checksum"],
                 weight=shard["weight"],
@@ -91,7 +91,7 @@ class Split:
         ]
 
 
-def _records_path(split: Entry, key: str) -> str:
+def _records_path(split: CacheEntry, key: str) -> str:
     return f"{split.folder}/{key}.json.zst"
 
 

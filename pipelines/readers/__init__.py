@@ -17,8 +17,6 @@ from pipelines.readers.records import Record
 from pipelines.readers.tables import TableRow, read_table
 from pipelines.readers.tally import Tally
 
-Row = TableRow  # its former name, which sources/corrections.py still imports
-
 __all__ = [
     "FORMATS",
     "Exclusions",

@@ -42,12 +42,12 @@ def _mined(task: Task, relation: Relation) -> pa.Table:
     return next(iter(task.earlier.partition("associations", task.number)), ROWS.empty_table())
 
 
-def _load_scorers(task: Task) -> list["_RelationScorer"]:
+def _load_scorers(task: Task) -> list["_FactScorer"]:
     results = task.earlier
     origins, blocks = Origins(results.notes("origins")), BlockedFacts(results.read("corrections"))
     shared = (task.thresholds, Semantics.load(results), origins, blocks)
     return [
-        _RelationScorer(
+        _FactScorer(
             relation, TermTotals.of(results.read(f"{relation.name.lower()} totals")), *shared
         )
         for relation in Relation
@@ -55,7 +55,7 @@ def _load_scorers(task: Task) -> list["_RelationScorer"]:
 
 
 @dataclass(frozen=True)
-class _RelationScorer:
+class _FactScorer:
     relation: Relation
     other_totals: TermTotals
     thresholds: Thresholds

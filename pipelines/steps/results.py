@@ -10,14 +10,14 @@ import pyarrow as pa
 from kb.schema import metadata
 from kb.write.staging import arrow_schema
 from pipelines.execution import files
-from pipelines.execution.cache import Entry
+from pipelines.execution.cache import CacheEntry
 from pipelines.execution.parquet import read_table
 
 
 class Results:
     """Holds only paths and notes, so it is cheap to send to a worker."""
 
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, entries: Iterable[CacheEntry] = ()) -> None:
         self._paths: dict[str, list[tuple[int, str]]] = {}
         self._notes: dict[str, list[Any]] = {}
         for entry in entries:

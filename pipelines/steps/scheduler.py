@@ -9,7 +9,7 @@ from kb.schema import metadata
 from kb.write.staging import Staging
 from pipelines.config.thresholds import Thresholds
 from pipelines.execution import files
-from pipelines.execution.cache import Entry, Lease, code_version, key_of, require_same_code
+from pipelines.execution.cache import CacheEntry, Lease, code_version, key_of, require_same_code
 from pipelines.execution.runner import Runner
 from pipelines.mining.corpus import Corpus
 from pipelines.steps.results import Results
@@ -17,7 +17,7 @@ from pipelines.steps.task import Step, StepInputs, Task
 
 _LIGHT_SECONDS = 12  # below this, starting the workers would take longer than they save
 
-_Call = tuple[Callable[[Task], None], StepInputs, int, Entry]
+_Call = tuple[Callable[[Task], None], StepInputs, int, CacheEntry]
 
 
 def build_version() -> str:
@@ -30,7 +30,7 @@ class Scheduler:
     ) -> None:
         self._corpus, self._thresholds = corpus, thresholds
         self._runner, self._lease = runner, lease
-        self._entries: dict[Step, list[Entry]] = {}
+        self._entries: dict[Step, list[CacheEntry]] = {}
         self.tasks_run = self.tasks_reused = 0
 
     def run(
@@ -83,12 +83,12 @@ class Scheduler:
         )
         self.tasks_run += len(calls)
 
-    def _entries_of(self, step: Step) -> list[Entry]:
+    def _entries_of(self, step: Step) -> list[CacheEntry]:
         needs = [self._entries[need][0].key for need in step.needs]
         common = (self._corpus.key, asdict(self._thresholds), build_version())
         key = key_of(step.name, step.tasks, step.key, needs, common)
         work_dir = self._lease.work_dir
-        return [Entry(work_dir, "scored", key, f"task-{n:02}") for n in range(step.tasks)]
+        return [CacheEntry(work_dir, "scored", key, f"task-{n:02}") for n in range(step.tasks)]
 
 
 def _run_task(version: str, calls: Sequence[_Call], call: int) -> None:

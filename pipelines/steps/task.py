@@ -14,7 +14,7 @@ from kb.schema.relations import Relation
 from kb.write.staging import write_part
 from pipelines.config.thresholds import Thresholds
 from pipelines.execution import files
-from pipelines.execution.cache import Entry
+from pipelines.execution.cache import CacheEntry
 from pipelines.execution.parquet import write_partitioned, write_table
 from pipelines.mining.corpus import Corpus
 from pipelines.steps.results import Results
@@ -51,7 +51,7 @@ class StepInputs:
 class Task:
     """Reads the corpus and earlier results, and writes files that count only once it commits."""
 
-    def __init__(self, inputs: StepInputs, number: int, entry: Entry) -> None:
+    def __init__(self, inputs: StepInputs, number: int, entry: CacheEntry) -> None:
         self.number = number  # the partition, in a step that has a task for each
         self.corpus, self.counts = inputs.corpus, inputs.corpus.counts
         self.thresholds, self.earlier = inputs.thresholds, inputs.results

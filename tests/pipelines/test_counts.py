@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from extractors.miners.evidence import Mined
+from extractors.miners.evidence import BatchCounts
 from pipelines.mining import counts as counts_module
 from pipelines.mining.counts import MergedCounts, MinedShard, write_mined
 from pipelines.mining.job import partitions_for
@@ -21,7 +21,7 @@ def shards(tmp_path_factory):
         rows |= {name: random.integers(1, 4, len(pairs)) for name in ("count", "sentence")}
         spellings = ["Rare" if number == 0 else "usual"] * len(TERMS)
         terms = {"id": TERMS, "spelling": spellings, "is_name": TERMS < 0, "count": [2] * 300}
-        mined = Mined(
+        mined = BatchCounts(
             {("part", f"p{number % 2}"): pa.table(rows)}, pa.table(terms), pa.table({"id": [1]}), 0
         )
         shard = MinedShard(str(tmp_path_factory.mktemp("shard")), "text")

@@ -68,7 +68,7 @@ _ROWS = pa.schema(
 
 
 @dataclass(frozen=True)
-class Articles:
+class ArticleTitles:
     """Every article that has a category, a text or a name, and where each title leads."""
 
     titles: pa.Array  # sorted
@@ -77,7 +77,7 @@ class Articles:
     leads_to: np.ndarray  # for each known title, its place in `titles`, or -1
 
 
-def find_articles(links: LinkTables, categorised: pa.Array) -> Articles:
+def find_articles(links: LinkTables, categorised: pa.Array) -> ArticleTitles:
     known, written, ambiguous = Distinct(), Distinct(), Distinct()
     known.add(categorised)
     written.add(categorised)
@@ -93,7 +93,7 @@ def find_articles(links: LinkTables, categorised: pa.Array) -> Articles:
     is_article &= positions(titles, ambiguous.sorted()) < 0
     is_article |= positions(titles, categorised) >= 0
     numbers = np.where(is_article, np.cumsum(is_article, dtype=np.int32) - 1, -1)
-    return Articles(titles.filter(is_article), exists[is_article], titles, numbers[leads_to])
+    return ArticleTitles(titles.filter(is_article), exists[is_article], titles, numbers[leads_to])
 
 
 def _follow_redirects(links: LinkTables, titles: pa.Array, exists: np.ndarray) -> np.ndarray:
@@ -131,7 +131,7 @@ def _usual_capitals(titles: pa.Array, exists: np.ndarray, redirects: np.ndarray)
 
 
 def weigh_aliases(
-    links: LinkTables, articles: Articles, frequency: np.ndarray
+    links: LinkTables, articles: ArticleTitles, frequency: np.ndarray
 ) -> Iterator[pa.Table]:
     """Columns name, page (a place in `articles.titles`), kinds, count and prior, sorted by name.
 
@@ -162,7 +162,9 @@ def name_keys(names: pa.Array | pa.ChunkedArray) -> pa.Array:
     return keys.take(pc.index_in(names, distinct))
 
 
-def _evidence(links: LinkTables, articles: Articles, frequency: np.ndarray) -> Iterator[pa.Table]:
+def _evidence(
+    links: LinkTables, articles: ArticleTitles, frequency: np.ndarray
+) -> Iterator[pa.Table]:
     for start in range(0, len(articles.titles), _BATCH):
         titles = articles.titles[start : start + _BATCH]
         pages = np.arange(start, start + len(titles))

@@ -33,7 +33,7 @@ _RESULT = pa.schema(
 class CategoryNames:
     """One entry a category, except for `rules`."""
 
-    kind: np.ndarray  # an `extractors.miners.categories.Kind`
+    kind: np.ndarray  # an `extractors.miners.categories.CategoryKind`
     head: np.ndarray  # in `heads`
     heads: list[str]
     sex: pa.ChunkedArray

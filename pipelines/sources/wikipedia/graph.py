@@ -15,7 +15,7 @@ _LEAST_BATCH = 500_000
 
 
 @dataclass(frozen=True)
-class Edges:
+class ParentLinks:
     """Distinct links, sorted by child and parent."""
 
     child: np.ndarray
@@ -24,8 +24,8 @@ class Edges:
     def __len__(self) -> int:
         return len(self.child)
 
-    def select(self, rows: np.ndarray | slice) -> "Edges":
-        return Edges(self.child[rows], self.parent[rows])
+    def select(self, rows: np.ndarray | slice) -> "ParentLinks":
+        return ParentLinks(self.child[rows], self.parent[rows])
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class CategoryGraph:
     categories: pa.Array
     articles: pa.Array  # those that are in a category
     hidden: np.ndarray  # for each category
-    subcategories: Edges
-    members: Edges  # article, category
+    subcategories: ParentLinks
+    members: ParentLinks  # article, category
     sources: list[str]
     article_source: np.ndarray  # the first, by name, of the sources that categorise each article
 
@@ -51,7 +51,7 @@ class CategoryGraph:
     def load(cls, results: Results) -> "CategoryGraph":
         categories, articles = results.read("categories"), results.read("articles")
         subcategories, members = (
-            Edges(*(column.to_numpy() for column in results.read(name).columns))
+            ParentLinks(*(column.to_numpy() for column in results.read(name).columns))
             for name in ("subcategories", "members")
         )
         return cls(
@@ -143,16 +143,16 @@ def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return first.astype(np.int64) << 32 | second
 
 
-def distinct_pairs(keys: np.ndarray) -> Edges:
+def distinct_pairs(keys: np.ndarray) -> ParentLinks:
     """Sorts `keys` in place: `np.unique` would copy them, and hashes far more slowly."""
     keys.sort()
     first = np.ones(len(keys), dtype=bool)
     first[1:] = keys[1:] != keys[:-1]
     keys = keys[first]
-    return Edges((keys >> 32).astype(np.int32), keys.astype(np.int32))
+    return ParentLinks((keys >> 32).astype(np.int32), keys.astype(np.int32))
 
 
-def _edges(parts: list[np.ndarray]) -> Edges:
+def _edges(parts: list[np.ndarray]) -> ParentLinks:
     keys = np.concatenate([np.empty(0, np.int64), *parts])
     parts.clear()
     return distinct_pairs(keys)

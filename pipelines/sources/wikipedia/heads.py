@@ -19,7 +19,7 @@ _USUAL_SENSES = 4
 _ABSTRACT = ("attribute", "feeling", "motive", "relation", "state", "cognition")
 
 
-class _Sense(NamedTuple):
+class _HeadSense(NamedTuple):
     synset: int
     lexname: str
     ancestors: dict[int, int]
@@ -58,12 +58,12 @@ class HeadSenses:
         numbers = senses["synset"].to_numpy()[head >= 0]
         # A synset's id is its row, and a lemma's senses come in order.
         synsets = results.read("wordnet_synsets", ["lexname", "ancestors"]).take(numbers)
-        self._senses: list[list[_Sense]] = [[] for _ in heads]
+        self._senses: list[list[_HeadSense]] = [[] for _ in heads]
         for owner, number, row in zip(
             head[head >= 0].tolist(), numbers.tolist(), synsets.to_pylist(), strict=True
         ):
             ancestors = unpack_ancestors(number, row["ancestors"])
-            self._senses[owner].append(_Sense(number, row["lexname"], ancestors))
+            self._senses[owner].append(_HeadSense(number, row["lexname"], ancestors))
 
     def name_people(self) -> np.ndarray:
         """For each head: 1 if its first sense is a person, -1 if none is, and otherwise 0."""

@@ -6,10 +6,16 @@ import numpy as np
 import pyarrow.compute as pc
 
 from extractors.english.taxonomy_words import FICTIONAL_CATEGORY, LIST_TITLE, OVERVIEW_TITLE
-from extractors.miners.categories import Kind
+from extractors.miners.categories import CategoryKind
 from kb.schema.isa_rules import Rule
 from pipelines.sources.wikipedia.category_names import CategoryNames, read_names
-from pipelines.sources.wikipedia.graph import CategoryGraph, Edges, matches, pair_keys, positions
+from pipelines.sources.wikipedia.graph import (
+    CategoryGraph,
+    ParentLinks,
+    matches,
+    pair_keys,
+    positions,
+)
 from pipelines.sources.wikipedia.heads import HeadSenses, mined_hypernyms
 from pipelines.sources.wikipedia.structure import depths, links_that_close_cycles
 from pipelines.steps.task import Task
@@ -34,7 +40,7 @@ class Taxonomy:
 
 def build_taxonomy(task: Task) -> Taxonomy:
     graph, names = CategoryGraph.load(task.earlier), read_names(task.earlier)
-    kept = ~graph.hidden & (names.kind != Kind.MAINTENANCE)
+    kept = ~graph.hidden & (names.kind != CategoryKind.MAINTENANCE)
     between_kept = kept[graph.subcategories.child] & kept[graph.subcategories.parent]
     links, rules = graph.subcategories.select(between_kept), names.rules[between_kept]
     members = graph.members.select(kept[graph.members.parent])
@@ -48,7 +54,7 @@ def build_taxonomy(task: Task) -> Taxonomy:
 
     _find_more_classes(links, rules, names, are_people)
     # 1 for a class of real people, -1 for a class of other things, 0 when unsure.
-    people = are_people[names.head] * (names.kind == Kind.CLASS)
+    people = are_people[names.head] * (names.kind == CategoryKind.CLASS)
     people[matches(graph.categories, FICTIONAL_CATEGORY)] = 0
     # A school may be filed under "People educated at" it. Its other categories outvote that.
     votes_for, votes_against = (
@@ -77,15 +83,15 @@ def build_taxonomy(task: Task) -> Taxonomy:
 
 def _is_class_of(names: CategoryNames, head: str) -> np.ndarray:
     number = names.heads.index(head) if head in names.heads else -1
-    return (names.head == number) & (names.kind == Kind.CLASS)
+    return (names.head == number) & (names.kind == CategoryKind.CLASS)
 
 
 def _heads_that_name_people(
-    members: Edges, names: CategoryNames, is_person: np.ndarray, senses: HeadSenses
+    members: ParentLinks, names: CategoryNames, is_person: np.ndarray, senses: HeadSenses
 ) -> np.ndarray:
     """For each head 1, -1 or 0: by the members of its categories, or else by WordNet."""
     informative = np.bincount(members.child, minlength=len(is_person)) >= _WELL_CATEGORISED
-    is_plural = np.isin(names.kind, (Kind.CLASS, Kind.PLURAL_NAME))
+    is_plural = np.isin(names.kind, (CategoryKind.CLASS, CategoryKind.PLURAL_NAME))
 
     def by_head(articles: np.ndarray) -> np.ndarray:
         sizes = np.bincount(members.parent[articles[members.child]], minlength=len(is_plural))
@@ -104,16 +110,16 @@ def _heads_that_name_people(
 
 
 def _find_more_classes(
-    links: Edges, rules: np.ndarray, names: CategoryNames, are_people: np.ndarray
+    links: ParentLinks, rules: np.ndarray, names: CategoryNames, are_people: np.ndarray
 ) -> None:
     """Harkness Fellows are a class, being people. Urocyon, being under Canidae, is a taxon."""
-    promoted = (names.kind == Kind.PLURAL_NAME) & (are_people[names.head] > 0)
-    names.kind[promoted] = Kind.CLASS
-    from_class = promoted[links.parent] & (names.kind[links.child] == Kind.CLASS)
+    promoted = (names.kind == CategoryKind.PLURAL_NAME) & (are_people[names.head] > 0)
+    names.kind[promoted] = CategoryKind.CLASS
+    from_class = promoted[links.parent] & (names.kind[links.child] == CategoryKind.CLASS)
     same_head = names.head[links.child] == names.head[links.parent]
     rules[from_class] = np.where(same_head[from_class], Rule.SAME_HEAD, Rule.PLURAL_HEADS)
     genera = links.child[rules == Rule.TAXON]
-    names.kind[genera[names.kind[genera] == Kind.NAME]] = Kind.TAXON
+    names.kind[genera[names.kind[genera] == CategoryKind.NAME]] = CategoryKind.TAXON
 
 
 def _label_members(
@@ -123,9 +129,9 @@ def _label_members(
     is_person: np.ndarray,
     people: np.ndarray,
 ) -> np.ndarray:
-    by_kind = np.full(max(Kind) + 1, Rule.NAMED_PARENT, np.int8)
-    by_kind[[Kind.CLASS, Kind.TAXON]] = Rule.CLASS_MEMBER, Rule.TAXON
-    by_kind[[Kind.TOPIC, Kind.TIME]] = Rule.TOPIC_PARENT, Rule.TIME
+    by_kind = np.full(max(CategoryKind) + 1, Rule.NAMED_PARENT, np.int8)
+    by_kind[[CategoryKind.CLASS, CategoryKind.TAXON]] = Rule.CLASS_MEMBER, Rule.TAXON
+    by_kind[[CategoryKind.TOPIC, CategoryKind.TIME]] = Rule.TOPIC_PARENT, Rule.TIME
     article, category = graph.members.child, graph.members.parent
     rules = by_kind[names.kind][category]
     is_a = IS_A[rules]

@@ -31,12 +31,12 @@ class WikipediaSource:
         graph = Step("category graph", prepare_graph, seconds=links / 1e6)
         tasks = -(-links // _LINKS_A_TASK)
         label = partial(label_names, tasks)
-        names = Step("category names", label, [graph], tasks=tasks, seconds=links / 5e5)
+        names = Step("category names", label, [graph], tasks=tasks, seconds=links / 1e5)
         return Step(
             "taxonomy",
             add_taxonomy,
             needs=[graph, names, *filter(None, [earlier.get("wordnet")])],
             tables=("wiki_pages", "wiki_links", "aliases"),
-            seconds=links / 2e5,
+            seconds=links / 1e5,
             alone=links > _MOST_LINKS_BESIDE_OTHERS,
         )

@@ -4,10 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from pipelines.sources.wikipedia.graph import Edges
+from pipelines.sources.wikipedia.graph import ParentLinks
 
 
-def links_that_close_cycles(links: Edges, name_lengths: np.ndarray) -> np.ndarray:
+def links_that_close_cycles(links: ParentLinks, name_lengths: np.ndarray) -> np.ndarray:
     """A mask of links without which no cycle is left. Only links on a cycle are among them.
 
     Within a strongly connected component, a link stays if it leads towards the way out to the
@@ -33,7 +33,7 @@ def links_that_close_cycles(links: Edges, name_lengths: np.ndarray) -> np.ndarra
     return on_cycle & (generality[links.parent] > generality[links.child])
 
 
-def depths(links: Edges, size: int) -> np.ndarray:
+def depths(links: ParentLinks, size: int) -> np.ndarray:
     """The longest path above each node of an acyclic graph."""
     below = _matrix(links.parent, links.child, size)
     waiting = np.bincount(links.child, minlength=size)
@@ -47,7 +47,7 @@ def depths(links: Edges, size: int) -> np.ndarray:
     return depth
 
 
-def with_ancestors(chosen: np.ndarray, links: Edges) -> np.ndarray:
+def with_ancestors(chosen: np.ndarray, links: ParentLinks) -> np.ndarray:
     """A mask of the chosen nodes and of all above them."""
     above = _matrix(links.child, links.parent, len(chosen))
     reached, frontier = chosen.copy(), np.flatnonzero(chosen)

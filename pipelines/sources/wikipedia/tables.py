@@ -6,12 +6,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from extractors.miners.categories import Kind, singular_name
+from extractors.miners.categories import CategoryKind, singular_name
 from kb.read.wikipedia import AliasKind
-from pipelines.sources.wikipedia.aliases import Articles, find_articles, name_keys, weigh_aliases
+from pipelines.sources.wikipedia.aliases import (
+    ArticleTitles,
+    find_articles,
+    name_keys,
+    weigh_aliases,
+)
 from pipelines.sources.wikipedia.article_types import claim_article_types, corpus_counts
 from pipelines.sources.wikipedia.demonyms import wordnet_demonyms
-from pipelines.sources.wikipedia.graph import Edges, positions, without_qualifier
+from pipelines.sources.wikipedia.graph import ParentLinks, positions, without_qualifier
 from pipelines.sources.wikipedia.labels import IS_A, Taxonomy, build_taxonomy
 from pipelines.sources.wikipedia.structure import with_ancestors
 from pipelines.steps.task import Task
@@ -60,7 +65,7 @@ def add_taxonomy(task: Task) -> None:
         task.stage("aliases", rows.set_column(1, "page", pc.add(rows["page"], first_article)))
 
 
-def _wanted_articles(task: Task, articles: Articles, frequency: np.ndarray) -> np.ndarray:
+def _wanted_articles(task: Task, articles: ArticleTitles, frequency: np.ndarray) -> np.ndarray:
     least = task.thresholds.min_name_count
     if least <= 1:
         return np.ones(len(frequency), dtype=bool)
@@ -72,7 +77,7 @@ def _wanted_articles(task: Task, articles: Articles, frequency: np.ndarray) -> n
 def _stage_categories(task: Task, taxonomy: Taxonomy, ids: np.ndarray) -> None:
     names = taxonomy.names
     titles, head = taxonomy.graph.categories.take(ids), names.head[ids]
-    is_class = names.kind[ids] == Kind.CLASS
+    is_class = names.kind[ids] == CategoryKind.CLASS
     synset = taxonomy.synset[head]
     rows = {
         "id": ids,
@@ -87,7 +92,7 @@ def _stage_categories(task: Task, taxonomy: Taxonomy, ids: np.ndarray) -> None:
     # "The composer" leads into the graph at Category:Composers.
     spaces = np.asarray(pc.count_substring(titles, " "))
     is_short = (spaces < _LONGEST_CATEGORY_ALIAS) & ~names.has_complement[ids]
-    is_short &= names.kind[ids] != Kind.TIME
+    is_short &= names.kind[ids] != CategoryKind.TIME
     short = zip(titles.filter(is_short).to_pylist(), is_class[is_short].tolist(), strict=True)
     spellings = [singular_name(title) if plural else title for title, plural in short]
     aliases = {
@@ -109,7 +114,7 @@ def _stage_articles(task: Task, titles: pa.Array, places: np.ndarray, first: int
 
 
 def _stage_links(
-    task: Task, links: Edges, rules: np.ndarray, wanted: np.ndarray, ids: np.ndarray
+    task: Task, links: ParentLinks, rules: np.ndarray, wanted: np.ndarray, ids: np.ndarray
 ) -> None:
     """`ids` gives each child's page id."""
     for start in range(0, len(links), _ROWS_PER_PART):

@@ -27,7 +27,7 @@ _WHOLES = {
 }
 
 
-class _Word(NamedTuple):
+class _Synonym(NamedTuple):
     spelling: str
     is_name: bool
     id: int
@@ -57,25 +57,25 @@ def claims(tables: Mapping[str, pa.Table]) -> tuple[pa.Table, pa.Table]:
     return pa.table(list(map(list, zip(*rows, strict=True))), schema=schema), _terms(words)
 
 
-def _words(senses: pa.Table) -> dict[int, list[_Word]]:
+def _words(senses: pa.Table) -> dict[int, list[_Synonym]]:
     """Each synset's words, the most used first."""
     by_term: defaultdict[tuple[str, bool], list[tuple[int, str, int]]] = defaultdict(list)
     columns = (senses[name].to_pylist() for name in ("lemma", "synset", "spelling", "count"))
     for lemma, synset, spelling, uses in zip(*columns, strict=True):
         by_term[lemma, spelling is not None].append((synset, spelling or lemma, uses))
-    words: defaultdict[int, list[_Word]] = defaultdict(list)
+    words: defaultdict[int, list[_Synonym]] = defaultdict(list)
     for (lemma, is_name), meanings in by_term.items():
         weights = [uses + 1 / rank for rank, (_, _, uses) in enumerate(meanings, 1)]
         number = term_id(lemma, is_name)
         for (synset, spelling, uses), weight in zip(meanings, weights, strict=True):
-            words[synset].append(_Word(spelling, is_name, number, weight / max(weights), uses))
+            words[synset].append(_Synonym(spelling, is_name, number, weight / max(weights), uses))
     for synonyms in words.values():
         synonyms.sort(key=lambda word: (-word.uses, word.is_name, -word.typicality, word.spelling))
     return words
 
 
 def _related_synsets(
-    tables: Mapping[str, pa.Table], words: Mapping[int, list[_Word]]
+    tables: Mapping[str, pa.Table], words: Mapping[int, list[_Synonym]]
 ) -> Iterator[tuple[Relation, int, int, int]]:
     instances = set()
     columns = (column.to_pylist() for column in tables["wordnet_links"].columns)
@@ -94,7 +94,7 @@ def _related_synsets(
                 yield relation, synset, above, levels
 
 
-def _names_for(synonyms: list[_Word], levels: int) -> list[_Word]:
+def _names_for(synonyms: list[_Synonym], levels: int) -> list[_Synonym]:
     """The words by which an upper synset is named: more of them for a direct link."""
     if levels == 1:
         return synonyms[:2] + [word for word in synonyms[2:4] if word.uses]
@@ -105,8 +105,8 @@ def _names_for(synonyms: list[_Word], levels: int) -> list[_Word]:
     ]
 
 
-def _terms(words: Mapping[int, list[_Word]]) -> pa.Table:
-    terms: dict[int, _Word] = {}
+def _terms(words: Mapping[int, list[_Synonym]]) -> pa.Table:
+    terms: dict[int, _Synonym] = {}
     for synonyms in words.values():
         for word in synonyms:
             known = terms.get(word.id)

@@ -33,7 +33,7 @@ _FIX = (
     "Install it with `apt install wordnet-base` or `python -m nltk.downloader wordnet`, "
     f"or set {LOCATION_VARIABLE} to its folder."
 )
-_CLASS_OF_LEXNAME = {
+CLASS_OF_LEXNAME = {
     **{name: name for name in ("person", "animal", "time", "event")},
     **dict.fromkeys(("artifact", "body", "food", "object", "plant", "substance"), "thing"),
     "group": "organisation",
@@ -88,7 +88,7 @@ def class_votes(tables: Mapping[str, pa.Table]) -> pa.Table:
     lexnames = tables["wordnet_synsets"]["lexname"].take(senses["synset"])  # an id is its row
     senses = senses.append_column("lexname", lexnames).filter(pc.field("lexname") != "Tops")
     spellings = pc.coalesce(senses["spelling"], senses["lemma"]).to_pylist()
-    kinds = [_CLASS_OF_LEXNAME.get(name, "abstraction") for name in senses["lexname"].to_pylist()]
+    kinds = [CLASS_OF_LEXNAME.get(name, "abstraction") for name in senses["lexname"].to_pylist()]
     return pa.table(
         {
             "term": np.array([term_id(text, text[0].isupper()) for text in spellings], np.int64),

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipelines.sources.wikipedia.graph import Edges
+from pipelines.sources.wikipedia.graph import ParentLinks
 from pipelines.sources.wikipedia.structure import depths, links_that_close_cycles, with_ancestors
 
 SIZE = 8
@@ -13,7 +13,7 @@ GRAPHS = st.sets(st.tuples(NODES, NODES).filter(lambda link: link[0] != link[1])
 
 
 def edges(links):
-    return Edges(*np.array(sorted(links), np.int32).reshape(-1, 2).T)
+    return ParentLinks(*np.array(sorted(links), np.int32).reshape(-1, 2).T)
 
 
 @given(GRAPHS)
