@@ -10,6 +10,7 @@ from tests.support import run_cli
 TERMS = [
     *["boat", "ketch", "gulls", "tern", "mallet", "keel", "crew", "sail", "herring", "café"],
     *["figurehead", "Mara Quill", "Ada Finch", "Skerry Light", "Ellory Harbour", "HRS"],
+    *["it", "Scotland", "Category:Sailors"],
 ]
 PAIRS = [
     ("Mara Quill", "the sailor"),
@@ -121,9 +122,9 @@ def configured(target):
             "corrected": corrected,
             "a tern is a bird": "bird" in [fact.other for fact in kb.hypernyms("tern")],
             "a mallet is": [fact.other for fact in kb.hypernyms("mallet")],
-            "feminine": profiles[0].feminine,
-            "animate": profiles[1].animate,
-            "class": profiles[2].to_dict(),
+            "feminine": profiles[0].feminine > 0.9,
+            "animate": profiles[1].animate > 0.1,
+            "class": profiles[2].semantic_class,
             "read as mac-roman": "café" in kb,
         }
     return _plain(found)

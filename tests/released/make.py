@@ -18,16 +18,24 @@ def store(name, data):
     (STORED / name).write_bytes(gzip.compress(data, mtime=0))
 
 
-def dump(server, url):
+def kept(name, make):
+    """A knowledge base is stored once. Later runs only ask it more."""
+    if not (STORED / name).exists():
+        store(name, make())
+    return gzip.decompress((STORED / name).read_bytes())
+
+
+def dump(binaries, url):
     """With INSERT and without psql's own commands, so that any client can restore it."""
-    command = [server / "pg_dump", "--no-owner", "--no-privileges", "--inserts", url]
+    command = [binaries / "pg_dump", "--no-owner", "--no-privileges", "--inserts", url]
     lines = subprocess.check_output(command).splitlines(keepends=True)
     return b"".join(line for line in lines if not line.startswith(b"\\"))
 
 
 def main(folder):
+    from coref_features.resolver.spacy_model import load_model  # where the release has it
+
     import corefkb
-    from coref_features.resolver.spacy_model import load_model
     from tests.fixtures.postgres import PostgresServer, find_binaries
     from tests.released import answers, small_wordnet, stories, surface
 
@@ -40,20 +48,23 @@ def main(folder):
     os.environ["COREFKB_WORDNET"] = str(INPUTS / "wordnet.zip")
     shutil.copytree(INPUTS, folder, dirs_exist_ok=True)
     os.chdir(folder)
-    kb, model, nlp = "harbour.sqlite", STORED / "model.zip", load_model()
+    kb, model, nlp = "stored.sqlite", STORED / "model.zip", load_model()
 
     report = corefkb.build(config="corefkb.toml")
-    store("harbour.sqlite.gz", Path(kb).read_bytes())
-    answered = {"sqlite": answers.knowledge(kb), "configured": answers.configured(kb)}
+    answered = {"configured": answers.configured("harbour.sqlite")}
+    Path(kb).write_bytes(kept("harbour.sqlite.gz", Path("harbour.sqlite").read_bytes))
+    answered["sqlite"] = answers.knowledge(kb)
     with PostgresServer(find_binaries()) as server:
-        url = server.new_database()
-        corefkb.build(kb=url, config="corefkb.toml")
-        store("harbour.sql.gz", dump(find_binaries(), url))
-        answered["postgres"] = answers.knowledge(url)
+        built, restored = server.new_database(), server.new_database()
+        corefkb.build(kb=built, config="corefkb.toml")
+        sql = kept("harbour.sql.gz", lambda: dump(find_binaries(), built))
+        server.execute(restored, sql.decode())
+        answered["postgres"] = answers.knowledge(restored)
 
-    Path("stories.conll").write_text("".join(map(stories.story, range(16))))
-    classic = [f"--algorithm={name}" for name in answers.ALGORITHMS[1:]]
-    answers.cli("train", "stories.conll", "--kb", kb, "--output", model, *classic)
+    if not model.exists():
+        Path("stories.conll").write_text("".join(map(stories.story, range(16))))
+        classic = [f"--algorithm={name}" for name in answers.ALGORITHMS[1:]]
+        answers.cli("train", "stories.conll", "--kb", kb, "--output", model, *classic)
     answered |= {name: answers.chains(kb, model, nlp, name) for name in answers.ALGORITHMS}
     store("answers.json.gz", json.dumps(answered).encode())
 
@@ -71,7 +82,7 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    sys.path[0] = os.environ["PYTHONPATH"]
-    sys.path.append(str(HERE.parents[1]))  # last, so that it gives only `tests.released`
+    # The release first, so that this checkout gives only `tests.released`.
+    sys.path[:1] = [os.environ["PYTHONPATH"], str(HERE.parents[1])]
     with tempfile.TemporaryDirectory() as scratch:
         main(scratch)

@@ -26,6 +26,7 @@ TEXT = (
     "Mara Quill bought a ketch. The mast was rotten, so she repaired it. "
     '"I like the boat," the sailor said. Tom Avery thanked her.'
 )
+TERMS = ["boat", "ketch", "hull", "gull", "Mara Quill", "HRS", "Ellory Harbour", "Category:Sailors"]
 PAIRS = [("Mara Quill", "the sailor"), ("a ketch", "the boat"), ("gulls", "the birds")]
 
 # By the last word of a place. Anything else must stay equal.
@@ -142,8 +143,11 @@ def look_ups(target):
             found |= shape(f"KnowledgeBase.{place}", value)
         methods = "find search entry hypernyms hyponyms parts wholes similar profile"
         for method in methods.split():
-            for term in ("boat", "ketch", "hull", "gull", "Mara Quill", "HRS", "Ellory Harbour"):
+            for term in TERMS:
                 found |= shape(f"KnowledgeBase.{method}()", getattr(kb, method)(term))
+    with corefkb.KnowledgeBase() as starter:  # for what takes a larger corpus
+        for field, term in (("it_contexts", "it"), ("other_readings", "turkey")):
+            found |= shape(f"KnowledgeBase.entry().{field}", getattr(starter.entry(term), field))
     return found
 
 
