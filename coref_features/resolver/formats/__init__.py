@@ -1,7 +1,18 @@
-"""Reading and writing CoNLL-2012 and CorefUD."""
+"""Reading and writing annotated documents: CoNLL-2012, CorefUD and JSON lines."""
 
 from coref_features.resolver.formats.alignment import align
 from coref_features.resolver.formats.files import detect, parse, read, read_bytes
-from coref_features.resolver.formats.records import ConllLines, CorpusDocument
+from coref_features.resolver.formats.parses import parsed, parsed_many
+from coref_features.resolver.formats.records import CorpusDocument, SourceLines
 
-__all__ = ["ConllLines", "CorpusDocument", "align", "detect", "parse", "read", "read_bytes"]
+__all__ = [
+    "CorpusDocument",
+    "SourceLines",
+    "align",
+    "detect",
+    "parse",
+    "parsed",
+    "parsed_many",
+    "read",
+    "read_bytes",
+]

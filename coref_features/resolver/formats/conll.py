@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from coref_features.resolver.document import Chain, Document, Span
 from coref_features.resolver.formats.records import (
-    ConllLines,
     CorpusDocument,
     DocumentBuilder,
+    SourceLines,
     brackets,
 )
 from extractors.base.errors import InputError
@@ -58,7 +58,7 @@ def parse(lines: Sequence[str], name: str) -> Iterator[CorpusDocument]:
         )
 
 
-def write(document: Document, chains: Sequence[Chain], source: ConllLines | None = None) -> str:
+def write(document: Document, chains: Sequence[Chain], source: SourceLines | None = None) -> str:
     """A CoNLL-2012 source keeps every column but the last."""
     labels = [
         "|".join(_bracket(number, span, token) for number, span in mentions) or "-"

@@ -6,9 +6,9 @@ from pathlib import PurePath
 
 from coref_features.resolver.document import Chain, Document, Link, Span, Token
 from coref_features.resolver.formats.records import (
-    ConllLines,
     CorpusDocument,
     DocumentBuilder,
+    SourceLines,
     brackets,
 )
 
@@ -116,7 +116,7 @@ class _Reader:
 def write(
     document: Document,
     chains: Sequence[Chain],
-    source: ConllLines | None = None,
+    source: SourceLines | None = None,
     *,
     heads: dict[Span, Token] | None = None,
     bridges: Sequence[Link] = (),

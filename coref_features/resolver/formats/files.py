@@ -12,8 +12,8 @@ from pathlib import Path
 
 import zstandard
 
-from coref_features.resolver.formats import conll, corefud
-from coref_features.resolver.formats.records import CorpusDocument, Format
+from coref_features.resolver.formats import conll, corefud, json_layouts, json_records
+from coref_features.resolver.formats.records import STANDARD_INPUT, CorpusDocument, Format
 from extractors.base.decoding import decode
 from extractors.base.errors import InputError
 
@@ -28,10 +28,13 @@ _CONLLU_ROW = re.compile(r"1(-\d+)?(\t[^\t]*){9}\s*")
 _CONLL_ROW = re.compile(r"\S+\s+\d+\s+0(\s+\S+){8,}\s+[-_(\d|)]+\s*")
 
 
-def read(path: str | PathLike[str]) -> list[CorpusDocument]:
-    """The documents of a CoNLL-2012 or CorefUD file. `-` is standard input."""
-    name = "standard input" if str(path) == "-" else str(path)
-    return parse(decode(read_bytes(path)), name)
+def read(path: str | PathLike[str], *, predicted: bool = False) -> list[CorpusDocument]:
+    """The documents of a CoNLL-2012, CorefUD or JSON lines file. `-` is standard input.
+
+    Where a record has both the right chains and a resolver's, `predicted` takes the resolver's.
+    """
+    name = STANDARD_INPUT if str(path) == "-" else str(path)
+    return parse(decode(read_bytes(path)), name, predicted=predicted)
 
 
 def read_bytes(path: str | PathLike[str]) -> bytes:
@@ -50,7 +53,9 @@ def read_bytes(path: str | PathLike[str]) -> bytes:
 
 
 def detect(text: str) -> Format | None:
-    """Which of the two formats the text is in, or None for anything else, such as prose."""
+    """Which format the text is in, or None for anything else, such as prose."""
+    if json_records.is_json(text):
+        return "json"
     for match in re.finditer(r"[^\r\n]+", text):
         line = match[0].lstrip("\ufeff")
         if conll.BEGIN.match(line) or _CONLL_ROW.fullmatch(line):
@@ -62,23 +67,22 @@ def detect(text: str) -> Format | None:
     return None
 
 
-def parse(text: str, name: str) -> list[CorpusDocument]:
+def parse(text: str, name: str, *, predicted: bool = False) -> list[CorpusDocument]:
     """`name` is what error messages call the text."""
+    format = detect(text)
+    if format == "json":
+        records = json_records.parse(text, name)
+        return [json_layouts.annotated(record, predicted=predicted) for record in records]
     # Files that were joined together can have a byte-order mark on any line.
     lines = [line.lstrip("\ufeff") for line in _LINE_BREAK.split(text.rstrip("\r\n"))]
-    format = detect(text)
     if format is None:
         first = next((n for n, line in enumerate(lines, 1) if line.strip()), None)
         if first is None:
-            raise InputError(f"{name} is empty. Give a CoNLL-2012 or CorefUD file.")
-        if text.lstrip().startswith("{"):
-            raise InputError(
-                f"{name}, line {first}: this is JSON, and CoNLL-2012 or CorefUD is needed. "
-                "`corefkb resolve` writes them with --format conll or conllu."
-            )
+            raise InputError(f"{name} is empty. Give a CoNLL-2012, CorefUD or JSON lines file.")
         raise InputError(
             f"{name}, line {first}: this is neither CoNLL-2012, which starts with "
-            "'#begin document', nor CorefUD, which has 10 columns between tabs."
+            "'#begin document', nor CorefUD, which has 10 columns between tabs, nor JSON lines, "
+            'which start with {".'
         )
     return list((conll if format == "conll" else corefud).parse(lines, name))
 

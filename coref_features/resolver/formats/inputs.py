@@ -1,16 +1,15 @@
 """A file to resolve, as documents. Unlike text for mining it is not tidied, so offsets hold."""
 
 import codecs
-import json
 import re
 from dataclasses import dataclass
 
-from coref_features.resolver import formats
-from coref_features.resolver.document import Document, Span
+from coref_features.resolver.document import Document
+from coref_features.resolver.formats import files, json_layouts, json_records
+from coref_features.resolver.formats.records import STANDARD_INPUT, CorpusDocument, SourceLines
 from extractors.base.decoding import decode
 from extractors.base.errors import InputError
 
-_JSON_RECORD = re.compile(r'\s*(\[\s*)?\{\s*"')
 _TABLE_NAME = re.compile(r"\.(csv|tsv|parquet)(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
 _WIKI_DUMP = re.compile(r'\s*(<\?xml[^>]*>\s*)?<(mediawiki|doc id=")')
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
@@ -21,23 +20,35 @@ _MOST_CONTROLS = 0.02
 class Text:
     id: str
     content: str | Document
-    # Only for CoNLL-2012 and CorefUD: the lines, and the mentions that they mark.
-    source: formats.ConllLines | None = None
-    mentions: tuple[Span, ...] = ()
+    # The lines to write back, for CoNLL-2012 and CorefUD.
+    source: SourceLines | None = None
+    # As `Resolver.resolve` takes them: in characters of a string, or in tokens of a `Document`.
+    mentions: tuple[tuple[int, int], ...] = ()
 
 
-def read_input(path: str, encoding: str | None = None) -> list[Text]:
-    """Plain text is one document. JSON lines have one each, in the field `text`."""
-    name = "standard input" if path == "-" else path
-    data = formats.read_bytes(path)
+def read_input(
+    path: str, encoding: str | None = None, *, given_mentions: bool = False
+) -> list[Text]:
+    """Plain text is one document, and JSON lines have one each.
+
+    With `given_mentions`, a document that marks no chains, not even an empty list, is refused.
+    """
+    name = STANDARD_INPUT if path == "-" else path
+    data = files.read_bytes(path)
     text = decode(data, encoding)
-    if formats.detect(text):
-        return [
-            Text(d.document.id, d.document, d.source, tuple(s for c in d.chains for s in c))
-            for d in formats.parse(text, name)
-        ]
-    if _JSON_RECORD.match(text):
-        return _records(text, path, name)
+    format = files.detect(text)
+    if format == "json":
+        records = json_records.parse(text, name)
+        if given_mentions:
+            return [_marked(json_layouts.annotated(record)) for record in records]
+        return [Text(json_layouts.id_of(each), json_layouts.unannotated(each)) for each in records]
+    if format:
+        return [_marked(document) for document in files.parse(text, name)]
+    if given_mentions:
+        raise InputError(
+            "--given-mentions needs CoNLL-2012 or CorefUD, or JSON lines with chains, "
+            f"and {name} is none of them."
+        )
     if _TABLE_NAME.search(path) or _WIKI_DUMP.match(text):
         raise InputError(
             f"{name} is a table or a wiki dump, which would be resolved as one text. Take its "
@@ -51,30 +62,9 @@ def read_input(path: str, encoding: str | None = None) -> list[Text]:
     return [Text(path, "\ufeff" * marked + text)]
 
 
-def _records(text: str, path: str, name: str) -> list[Text]:
-    try:
-        whole = json.loads(text)
-        numbered = list(enumerate(whole if isinstance(whole, list) else [whole], 1))
-        unit = "record"
-    except (ValueError, RecursionError):
-        lines = enumerate(re.split(r"\r\n?|\n", text), 1)
-        numbered = [(n, _json_line(line, n, name)) for n, line in lines if line.strip()]
-        unit = "line"
-    texts = []
-    for number, record in numbered:
-        fields = {k.strip().lower(): v for k, v in record.items()} if type(record) is dict else {}
-        if not isinstance(fields.get("text"), str):
-            raise InputError(f'{name}, {unit} {number}: it needs a field "text" that is a string.')
-        id = fields.get("id")
-        texts.append(Text(f"{path}:{number}" if id is None else str(id), fields["text"]))
-    return texts
-
-
-def _json_line(line: str, number: int, name: str) -> object:
-    try:
-        return json.loads(line.lstrip("\ufeff"))
-    except (ValueError, RecursionError) as error:
-        cause = getattr(error, "msg", "it is nested too deeply")
-        raise InputError(
-            f"{name}, line {number}: this is not JSON ({cause}). Give one object a line."
-        ) from None
+def _marked(annotated: CorpusDocument) -> Text:
+    document = annotated.document
+    spans = tuple(span for chain in annotated.chains for span in chain)
+    if annotated.raw:
+        return Text(document.id, document.text, None, tuple(map(document.characters, spans)))
+    return Text(document.id, document, annotated.source, spans)

@@ -1,4 +1,4 @@
-"""What the two readers share: the record they return, and the matching of brackets."""
+"""What the readers share: the record they return, and the matching of brackets."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -7,22 +7,24 @@ from typing import Literal
 from coref_features.resolver.document import AnnotatedDocument, Chain, Document, Span
 from extractors.base.errors import InputError
 
-Format = Literal["conll", "conllu"]
+Format = Literal["conll", "conllu", "json"]
+STANDARD_INPUT = "standard input"
 
 
 @dataclass(frozen=True)
-class ConllLines:
+class SourceLines:
     """The lines that a document came from, for error messages and for writing it back."""
 
     name: str
     format: Format
     first_line: int
-    lines: tuple[str, ...]
+    # JSON is not written back, so it has neither of these.
+    lines: tuple[str, ...] = ()
     # For each token, its index in `lines`.
-    token_lines: tuple[int, ...]
+    token_lines: tuple[int, ...] = ()
 
     def place(self, token: int | None = None) -> str:
-        offset = 0 if token is None else self.token_lines[token]
+        offset = 0 if token is None or not self.token_lines else self.token_lines[token]
         return f"{self.name}, line {self.first_line + offset}"
 
 
@@ -35,8 +37,13 @@ class GoldBridge:
 
 @dataclass(frozen=True)
 class CorpusDocument(AnnotatedDocument):
-    source: ConllLines = field(repr=False)
+    source: SourceLines = field(repr=False)
     bridges: tuple[GoldBridge, ...] = ()
+    # Only some of its mentions are marked, so an unmarked phrase tells nothing.
+    partial: bool = False
+    # The file gave a text and no tokens. The document's tokens only hold the mentions exactly, so
+    # a resolver needs `formats.parsed`.
+    raw: bool = False
 
 
 class DocumentBuilder:
@@ -101,7 +108,7 @@ class DocumentBuilder:
         return CorpusDocument(
             Document.from_sentences(self.id, self._sentences, speakers),
             tuple(chain for chain in chains.values() if chain),
-            ConllLines(
+            SourceLines(
                 self.name, self.format, self.first_line, tuple(self.lines), tuple(self.token_lines)
             ),
             tuple(GoldBridge(span, chains[to]) for span, to in bridges if chains.get(to)),

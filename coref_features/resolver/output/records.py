@@ -8,10 +8,11 @@ from coref_features.resolver.document import Document, Link, ResolvedDocument, S
 def to_dict(
     resolution: ResolvedDocument, *, explain: bool = False, bridging: bool = False
 ) -> dict[str, Any]:
-    """`id` and `chains`; `links` with their reasons if asked; `bridges` if asked or found."""
+    """`id`, `text` and `chains`; `links` with reasons if asked; `bridges` if asked or found."""
     document = resolution.document
     record: dict[str, Any] = {
         "id": document.id,
+        "text": document.text,
         "chains": [[_mention(document, span) for span in chain] for chain in resolution.chains],
     }
     if explain:

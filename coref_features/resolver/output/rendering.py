@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from coref_features.resolver.document import ResolvedDocument
-from coref_features.resolver.formats import ConllLines, conll, corefud
+from coref_features.resolver.formats import SourceLines, conll, corefud
 from coref_features.resolver.output.page import html_pieces
 from coref_features.resolver.output.records import to_dict
 from coref_features.resolver.output.rewriting import rewrite
@@ -13,7 +13,7 @@ from extractors.base.errors import InputError
 
 FORMATS = ("json", "conll", "conllu", "text", "html", "chains")
 # A resolution, with the CoNLL lines that it was read from, if any.
-Item = tuple[ResolvedDocument, ConllLines | None]
+Item = tuple[ResolvedDocument, SourceLines | None]
 
 
 def render(

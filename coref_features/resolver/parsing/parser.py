@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from coref_features.resolver.document import Document, ParsedDocument, Span, Token
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 _PIECE_CHARACTERS = 8_000
 _PIECE_TOKENS = 1_500
 _PIECES_IN_BATCH = 4
+_BATCH_CHARACTERS = _PIECES_IN_BATCH * _PIECE_CHARACTERS
 _BREAKS = tuple(re.compile(p) for p in (r"\n\s*\n", r"[.!?][\"”’)]*\s+(?=[\"“A-Z])", r"\s+"))
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\u2029")
 # A short line that the next line does not carry on: a heading, a list item or a turn.
@@ -36,18 +38,33 @@ class Row(NamedTuple):
     starts_entity: bool
 
 
+class UnsegmentedDocument(Document):
+    """Tokens whose sentences the parser is to find. Each of `sentences` is a speaker's turn."""
+
+
 def parse_text(nlp: "Language", text: str, id: str = "") -> ParsedDocument:
-    readable = _SURROGATE.sub("\ufffd", _INVISIBLE.sub(" ", text))
-    offsets: list[tuple[int, int]] = []
-    pieces = (_tokenise(nlp, readable, start, end, offsets) for start, end in _pieces(readable))
-    rows, sentences = _read(nlp.pipe(filter(len, pieces), batch_size=_PIECES_IN_BATCH))
-    return assemble(Document(id, text, tuple(offsets), tuple(sentences)), rows)
+    return next(parse_many(nlp, [(id, text)]))
 
 
 def parse_document(nlp: "Language", document: Document) -> ParsedDocument:
     """Parse with the document's own tokens and sentence breaks."""
-    rows, _ = _read(nlp.pipe(_sentence_groups(nlp, document), batch_size=_PIECES_IN_BATCH))
-    return assemble(document, rows)
+    return next(parse_many(nlp, [(document.id, document)]))
+
+
+def parse_many(
+    nlp: "Language", items: Iterable[tuple[str, str | Document]]
+) -> Iterator[ParsedDocument]:
+    """Parse each (id, text or document), reading a batch ahead. A `Document` keeps its own id."""
+    batch: list[tuple[str, str | Document]] = []
+    size = 0
+    for id, content in items:
+        length = 1 + len(content if isinstance(content, str) else content.text)
+        if batch and size + length > _BATCH_CHARACTERS:
+            yield from _parse_batch(nlp, batch)
+            batch, size = [], 0
+        batch.append((id, content))
+        size += length
+    yield from _parse_batch(nlp, batch)
 
 
 def from_spacy(doc: "Doc", id: str = "") -> ParsedDocument:
@@ -87,6 +104,43 @@ def assemble(document: Document, rows: Iterable[Row]) -> ParsedDocument:
             token.head.right = max(token.head.right, token.right)
     _mark_quotations(tokens)
     return ParsedDocument(document, tokens)
+
+
+def _parse_batch(
+    nlp: "Language", batch: list[tuple[str, str | Document]]
+) -> Iterator[ParsedDocument]:
+    """A batch is short documents, which spaCy takes at once, or a single long one."""
+    offsets: list[list[tuple[int, int]]] = [[] for _ in batch]
+    pieces = (
+        (piece, number)
+        for number, (_, content) in enumerate(batch)
+        for piece in (
+            _text_pieces(nlp, content, offsets[number])
+            if isinstance(content, str)
+            else _token_pieces(nlp, content)
+        )
+    )
+    docs = nlp.pipe(pieces, as_tuples=True, batch_size=_PIECES_IN_BATCH * max(len(batch), 1))
+    parses = {n: _read(doc for doc, _ in run) for n, run in groupby(docs, lambda each: each[1])}
+    for number, (id, content) in enumerate(batch):
+        rows, sentences = parses.pop(number, ([], []))
+        if isinstance(content, str):
+            content = Document(id, content, tuple(offsets[number]), tuple(sentences))
+        elif isinstance(content, UnsegmentedDocument):
+            content = _segmented(content, sentences)
+        yield assemble(content, rows)
+
+
+def _segmented(document: UnsegmentedDocument, sentences: list[Span]) -> Document:
+    turns = zip(document.speakers, document.sentences, strict=False)
+    speaker_at = [speaker for speaker, turn in turns for _ in range(*turn)]
+    speakers = tuple(speaker_at[start] for start, _ in sentences) if speaker_at else ()
+    return Document(document.id, document.text, document.offsets, tuple(sentences), speakers)
+
+
+def _text_pieces(nlp: "Language", text: str, offsets: list[tuple[int, int]]) -> Iterator["Doc"]:
+    readable = _SURROGATE.sub("\ufffd", _INVISIBLE.sub(" ", text))
+    return filter(len, (_tokenise(nlp, readable, *piece, offsets) for piece in _pieces(readable)))
 
 
 def _pieces(text: str) -> Iterator[tuple[int, int]]:
@@ -129,17 +183,33 @@ def _tokenise(
     return Doc(nlp.vocab, words=words, spaces=spaces, sent_starts=sentence_starts)
 
 
-def _sentence_groups(nlp: "Language", document: Document) -> Iterator["Doc"]:
+def _token_pieces(nlp: "Language", document: Document) -> Iterator["Doc"]:
     from spacy.tokens import Doc
 
     starts = {sentence.start for sentence in document.sentences}
     words = [_SURROGATE.sub("\ufffd", word) or "_" for word in document.words]
+    unsegmented = isinstance(document, UnsegmentedDocument)
+    # To spaCy, False forbids a sentence to start at a token, and None leaves it open.
+    elsewhere = None if unsegmented else False
     first = 0
-    for _, end in document.sentences:
+    for end in _likely_ends(words) if unsegmented else (end for _, end in document.sentences):
         if end > first and (end - first >= _PIECE_TOKENS or end == len(words)):
-            sentence_starts: list[bool | int | None] = [i in starts for i in range(first, end)]
+            sentence_starts: list[bool | int | None] = [
+                i == first or i in starts or elsewhere for i in range(first, end)
+            ]
             yield Doc(nlp.vocab, words=words[first:end], sent_starts=sentence_starts)
             first = end
+
+
+def _likely_ends(words: list[str]) -> Iterator[int]:
+    """Where a sentence seems to end, or has gone on for as long as a piece."""
+    last = 0
+    for end in range(1, len(words)):
+        if (
+            words[end - 1] in (".", "!", "?") and words[end][0].isupper()
+        ) or end - last >= _PIECE_TOKENS:
+            yield (last := end)
+    yield len(words)
 
 
 def _read(docs: Iterable["Doc"], keep_spaces: bool = True) -> tuple[list[Row], list[Span]]:
