@@ -23,9 +23,6 @@ class SourceInfo:
     links: int | None = None
 
 
-Source = SourceInfo
-
-
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
     """The builder gives the first four fields, and publishing fills in the rest."""

@@ -2,19 +2,11 @@
 
 import os
 
-from kb.databases.base import Snapshot, Store
-from kb.databases.sqlite import SqliteStore, is_knowledge_base_file
+from kb.databases.base import Store
+from kb.databases.sqlite import SqliteStore
 from kb.databases.targets import Target, locate, redact
 
-__all__ = [
-    "Snapshot",
-    "Store",
-    "Target",
-    "is_knowledge_base_file",
-    "locate",
-    "open_store",
-    "redact",
-]
+__all__ = ["Store", "Target", "locate", "open_store", "redact"]
 
 
 def open_store(target: Target | None = None) -> Store:

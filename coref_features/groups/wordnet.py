@@ -11,7 +11,7 @@ from coref_features.groups.wordnet_words import (
     ANCESTOR_COLUMNS,
     REACH_COLUMNS,
     SOON_CLASSES,
-    Step,
+    LinkKind,
     load_words,
     senses_of,
     synsets_and_ancestors,
@@ -22,19 +22,19 @@ from coref_features.results import Reason
 from kb.read.wordnet import MAX_DEPTH, NOUN_FILES, Synset
 
 # Harabagiu, Bunescu and Maiorano's weights.
-_STEP_WEIGHTS = {
-    Step.ISA: 0.9,
-    Step.GLOSS: 0.9,
-    Step.PART: 0.7,
-    Step.DERIVATION: 0.6,
-    Step.IN_GLOSS: 0.3,
+_LINK_WEIGHTS = {
+    LinkKind.ISA: 0.9,
+    LinkKind.GLOSS: 0.9,
+    LinkKind.PART: 0.7,
+    LinkKind.DERIVATION: 0.6,
+    LinkKind.IN_GLOSS: 0.3,
 }
 
 
 def _path_weights() -> Column:
     """The weight of every mix of links, indexed by its digits. No link at all is synonymy."""
-    counts = np.arange(5 * max(Step))[:, None] // np.array(list(_STEP_WEIGHTS)) % 5
-    shares = np.where(counts, np.array(list(_STEP_WEIGHTS.values())) / np.maximum(counts, 1), 0)
+    counts = np.arange(5 * max(LinkKind))[:, None] // np.array(list(_LINK_WEIGHTS)) % 5
+    shares = np.where(counts, np.array(list(_LINK_WEIGHTS.values())) / np.maximum(counts, 1), 0)
     kinds = np.count_nonzero(counts, axis=1)
     return np.where(kinds, shares.sum(axis=1) / np.maximum(kinds, 1), 1).astype(np.float32)
 
@@ -147,7 +147,7 @@ class WordNetPairs:
     def reaches_whole(self, part: Indices, whole: Indices) -> NDArray[np.bool_]:
         """Which routes go from a part to a whole that is the other word or just above it."""
         reach = self.words.reach
-        return (reach["whole"][part] > 0) & (reach["steps"][whole] < Step.GLOSS)
+        return (reach["whole"][part] > 0) & (reach["steps"][whole] < LinkKind.GLOSS)
 
     def is_part(self, part: Indices, whole: Indices) -> Column:
         return highest(len(self.a), self.routes.pair, self.reaches_whole(part, whole))
@@ -342,8 +342,8 @@ def _reasons(batch: Batch, pairs: WordNetPairs) -> Iterator[Reason]:
         path=tuple(synsets[synset].name for synset in chain) if a != b else (),
         direct=meeting in (a, b),
     )
-    if route is not None and pairs.route_steps[route] >= Step.GLOSS and len(chain) > 2:
-        counts = {step: pairs.route_steps[route] // step % 5 for step in Step}
+    if route is not None and pairs.route_steps[route] >= LinkKind.GLOSS and len(chain) > 2:
+        counts = {step: pairs.route_steps[route] // step % 5 for step in LinkKind}
         links = ", ".join(f"{n} {s.name.lower().replace('_', '-')}" for s, n in counts.items() if n)
         yield group.reason(
             ["harabagiu"], f"A looser path runs through {synsets[via].name}", f"links: {links}"

@@ -37,7 +37,7 @@ SOON_CLASSES = {
 _SENSES_FOR_PATHS = 3
 
 
-class Step(IntEnum):
+class LinkKind(IntEnum):
     """A kind of link on a weighted path. Paths count each kind in one digit, in base five."""
 
     ISA = 1
@@ -47,13 +47,13 @@ class Step(IntEnum):
     IN_GLOSS = 625
 
 
-STEP_OF = {
-    Pointer.GLOSS: Step.GLOSS,
-    Pointer.PART_OF: Step.PART,
-    Pointer.MEMBER_OF: Step.PART,
-    Pointer.SUBSTANCE_OF: Step.PART,
-    Pointer.DERIVATION: Step.DERIVATION,
-    Pointer.IN_GLOSS: Step.IN_GLOSS,
+KIND_OF = {
+    Pointer.GLOSS: LinkKind.GLOSS,
+    Pointer.PART_OF: LinkKind.PART,
+    Pointer.MEMBER_OF: LinkKind.PART,
+    Pointer.SUBSTANCE_OF: LinkKind.PART,
+    Pointer.DERIVATION: LinkKind.DERIVATION,
+    Pointer.IN_GLOSS: LinkKind.IN_GLOSS,
 }
 
 
@@ -110,7 +110,7 @@ def load_words(batch: Batch, words: list[Senses]) -> dict[Senses, Word]:
         for above, distance in synsets[sense].ancestors.items()
         if distance == 1
     }
-    links = batch.knowledge.synset_links(ids | near, [*STEP_OF, Pointer.ANTONYM])
+    links = batch.knowledge.synset_links(ids | near, [*KIND_OF, Pointer.ANTONYM])
     ancestors = [
         [row for rank, s in enumerate(senses) for row in _ancestor_rows(rank, synsets[s], synsets)]
         for senses in words
@@ -166,12 +166,12 @@ def _reach(
         if rank >= _SENSES_FOR_PATHS:
             yield sense, 0, False
             for pointer, target in links.get(sense, ()):
-                if STEP_OF.get(pointer) is Step.PART:
-                    yield target, Step.PART, True
+                if KIND_OF.get(pointer) is LinkKind.PART:
+                    yield target, LinkKind.PART, True
             continue
         for above, distance in synsets[sense].ancestors.items():
             if distance <= 2:
                 yield above, distance, False
             for pointer, target in links.get(above, ()) if distance <= 1 else ():
-                if step := STEP_OF.get(pointer):
-                    yield target, distance + step, step is Step.PART
+                if step := KIND_OF.get(pointer):
+                    yield target, distance + step, step is LinkKind.PART

@@ -72,8 +72,9 @@ def export(
         corefkb export - --format jsonl --table facts --min-confidence 0.9
     """
     from kb import exports
+    from kb.databases.sqlite import is_knowledge_base_file
     from kb.read.records import Filter
-    from kb.store import is_knowledge_base_file, open_store
+    from kb.store import open_store
 
     exporter, to_stream = exports.EXPORTERS[format], str(path) == "-"
     if to_stream and exporter.to_folder and len(table or ()) != 1:

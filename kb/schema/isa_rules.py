@@ -36,10 +36,6 @@ class Rule(IntEnum):
     def is_a(self) -> bool:
         return self.confidence >= 0.5
 
-    @property
-    def label(self) -> str:
-        return self.name.lower().replace("_", " ")
-
 
 _CONFIDENCE = {
     Rule.SAME_HEAD: 0.98,
