@@ -205,7 +205,7 @@ def _pages(knowledge: Knowledge, term: Term) -> list[Page]:
     return found
 
 
-def _members(knowledge: Knowledge, category: wikipedia.WikiPage) -> list[str]:
+def _members(knowledge: Knowledge, category: wikipedia.PageRow) -> list[str]:
     edges = knowledge.children([category.id]).get(category.id, ())
     below = knowledge.pages([edge.page for edge in edges]).values()
     return [page.full_title for page in sorted(below, key=lambda p: (not p.is_category, p.title))]

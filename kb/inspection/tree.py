@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from kb.inspection.facts import check_sources
 from kb.read.knowledge import Knowledge
 from kb.read.records import FactSelection, Filter, Term
-from kb.read.wikipedia import WikiPage
+from kb.read.wikipedia import PageRow
 from kb.schema.relations import IS_A
 
 
@@ -44,7 +44,7 @@ def term_tree(
 
 def page_tree(
     knowledge: Knowledge,
-    page: WikiPage,
+    page: PageRow,
     min_confidence: float,
     *,
     down: bool,

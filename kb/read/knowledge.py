@@ -19,7 +19,7 @@ from kb.read.records import (
     TermRows,
     UsageRow,
 )
-from kb.read.wikipedia import Edge, Meaning, WikiPage
+from kb.read.wikipedia import Edge, Meaning, PageRow
 from kb.read.wordnet import Pointer, Synset, WordSense
 from kb.schema.relations import Relation, Space
 
@@ -124,9 +124,9 @@ class Knowledge(Protocol):
     def page_names(self, ids: Ids) -> dict[int, list[Meaning]]:
         """The names that each page goes by, the most used first."""
 
-    def pages(self, ids: Ids) -> dict[int, WikiPage]: ...
+    def pages(self, ids: Ids) -> dict[int, PageRow]: ...
 
-    def find_pages(self, titles: Iterable[str]) -> dict[str, WikiPage]:
+    def find_pages(self, titles: Iterable[str]) -> dict[str, PageRow]:
         """By titles such as "Paris" or "Category:Rivers"."""
 
     def parents(self, ids: Ids) -> dict[int, list[Edge]]:

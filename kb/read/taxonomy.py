@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from kb.read.knowledge import Knowledge
-from kb.read.wikipedia import Edge, WikiPage
+from kb.read.wikipedia import Edge, PageRow
 from kb.read.wordnet import Synset
 from kb.schema.isa_rules import Rule
 
@@ -66,7 +66,7 @@ def isa_scores(knowledge: Knowledge, pairs: Sequence[tuple[str, str]]) -> list[f
     above = graph_above(knowledge, below, _TALLEST_TAXONOMY, taxonomy=True)
     reached = knowledge.pages(above)
 
-    def score(page: WikiPage, category: WikiPage) -> float:
+    def score(page: PageRow, category: PageRow) -> float:
         for edge in direct.get(page.id, ()):
             if edge.page == category.id:
                 return edge.rule.confidence

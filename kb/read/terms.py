@@ -10,7 +10,7 @@ from extractors.english.inflection import possible_singulars
 from extractors.english.mention_words import ARTICLES
 from kb.read.knowledge import Knowledge
 from kb.read.records import Term
-from kb.read.wikipedia import CATEGORY_PREFIX, WikiPage, split_title
+from kb.read.wikipedia import CATEGORY_PREFIX, PageRow, split_title
 from kb.safe_text import is_storable
 
 _ARTICLE = re.compile(rf"^(?:{'|'.join(ARTICLES)}) +(?=\S)", re.IGNORECASE)
@@ -106,7 +106,7 @@ def suggestions(knowledge: Knowledge, text: str, limit: int = 5) -> list[Term]:
     return list(best.values())[:limit]
 
 
-def page_titled(knowledge: Knowledge, text: str) -> WikiPage | None:
+def page_titled(knowledge: Knowledge, text: str) -> PageRow | None:
     """The article or category, however its words are capitalised."""
     title, is_category = split_title(text)
     first, *rest = title.split(" ")

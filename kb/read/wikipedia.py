@@ -24,7 +24,7 @@ class AliasKind(IntFlag):
     CATEGORY = 512  # composer, for "Category:Composers"
 
 
-class WikiPage(NamedTuple):
+class PageRow(NamedTuple):
     id: int
     title: str
     is_category: bool

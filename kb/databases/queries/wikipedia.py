@@ -7,7 +7,7 @@ from sqlalchemy import Executable, select
 from kb.databases.batching import asked
 from kb.databases.queries.base import Queries, grouped
 from kb.read.knowledge import Ids
-from kb.read.wikipedia import AliasKind, Edge, Meaning, WikiPage, name_key, split_title
+from kb.read.wikipedia import AliasKind, Edge, Meaning, PageRow, name_key, split_title
 from kb.schema.isa_rules import Rule
 from kb.schema.wikipedia import aliases, wiki_links, wiki_pages
 
@@ -47,13 +47,13 @@ class WikipediaQueries(Queries):
             for name, number, title, is_category, kinds, uses, prior in self._fetch(query, keys)
         ]
 
-    def pages(self, ids: Ids) -> dict[int, WikiPage]:
-        return {row[0]: WikiPage(*row) for row in self._fetch(_PAGES, ids)}
+    def pages(self, ids: Ids) -> dict[int, PageRow]:
+        return {row[0]: PageRow(*row) for row in self._fetch(_PAGES, ids)}
 
-    def find_pages(self, titles: Iterable[str]) -> dict[str, WikiPage]:
+    def find_pages(self, titles: Iterable[str]) -> dict[str, PageRow]:
         wanted = {title: split_title(title) for title in titles}
         rows = self._fetch(_TITLED, {title for title, _ in wanted.values()})
-        found = {(row.title, row.is_category): WikiPage(*row) for row in rows}
+        found = {(row.title, row.is_category): PageRow(*row) for row in rows}
         return {title: found[key] for title, key in wanted.items() if key in found}
 
     def parents(self, ids: Ids) -> dict[int, list[Edge]]:
