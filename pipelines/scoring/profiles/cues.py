@@ -26,10 +26,10 @@ _WORTH = {
     "conjunction": 0.4,
     "nearby": 0.4,
 }
-# Matches in 10,000 uses of a term, by its class. These are rounded averages over Wikipedia, for
-# terms whose class WordNet leaves in no doubt. Columns follow `CLASSES`:
+# Matches in 10,000 uses of a term, by its class. `training/fit_cue_rates.py` measures them over
+# Wikipedia, and docs/profiles.md says how far these differ from it. Columns follow `CLASSES`:
 #            person  org.  animal place  time  event  thing  abstraction
-_NOUN_RATES = {
+NOUN_RATES = {
     "he or she": (35, 8, 10, 3, 7, 7, 5, 6),
     "it": (6, 40, 70, 30, 12, 16, 48, 21),
     "they": (5, 20, 24, 3, 3, 3, 4, 3),
@@ -42,7 +42,7 @@ _NOUN_RATES = {
     "happens": (8, 20, 7, 5, 21, 47, 8, 17),
     "during": (2, 15, 1, 3, 480, 120, 2, 25),
 }
-_NAME_RATES = {
+NAME_RATES = {
     "he or she": (1500, 70, 400, 60, 45, 80, 130, 80),
     "it": (70, 190, 250, 230, 140, 80, 400, 180),
     "they": (27, 100, 300, 16, 7, 12, 32, 23),
@@ -57,7 +57,7 @@ _NAME_RATES = {
     "in": (150, 620, 370, 2600, 1500, 1700, 920, 980),
     "the": (340, 5000, 1400, 1500, 1400, 4500, 3900, 2800),
 }
-_ANIMACY_CUES = tuple(_NAME_RATES)[3:]
+_ANIMACY_CUES = tuple(NAME_RATES)[3:]
 _SHAPE = 1.0  # of the gamma distribution of a term's own rate around its class's
 _MOST = 3.0  # that one kind of cue can count against a class, in natural logarithms
 
@@ -104,13 +104,18 @@ class Cues:
         """Which terms have more than an article or an "in"."""
         return self.pronouns.sum(axis=1) + self.animacy[:, :-2].sum(axis=1) > 0
 
+    @property
+    def counts(self) -> np.ndarray:
+        """A column for each row of `NAME_RATES`."""
+        personal = self.weighted[:, :2].sum(axis=1)
+        return np.column_stack([personal, self.weighted[:, 2:], self.animacy])
+
     @cached_property
     def log_likelihood(self) -> np.ndarray:
         """A column for each class. A term's matches come in bursts, so are negative binomial."""
-        personal = self.weighted[:, :2].sum(axis=1)
-        counts = np.column_stack([personal, self.weighted[:, 2:], self.animacy])
+        counts = self.counts
         total = np.zeros((len(counts), len(CLASSES)), np.float32)
-        for rows, rates in ((self.is_name, _NAME_RATES), (~self.is_name, _NOUN_RATES)):
+        for rows, rates in ((self.is_name, NAME_RATES), (~self.is_name, NOUN_RATES)):
             # All terms that are used equally often expect the same.
             uses, which = np.unique(np.maximum(self.uses[rows], 1), return_inverse=True)
             # A row for each class, since NumPy is slow along an axis of eight.
