@@ -1,5 +1,6 @@
 """Prepositions, relative pronouns, adverbs and the like, as the mining rules list them."""
 
+from extractors.english.pronouns import DEMONSTRATIVES
 from extractors.english.wordlists import words
 
 # Those that make a grammatical context for the thesaurus.
@@ -30,7 +31,7 @@ CLAUSE_OPENERS = SUBORDINATORS | words("whereas whether")
 DETERMINERS = {
     "DEFINITE": words("the"),
     "INDEFINITE": words("a an"),
-    "DEMONSTRATIVE": words("this that these those"),
+    "DEMONSTRATIVE": DEMONSTRATIVES,
     "POSSESSIVE": words("my your his her its our their whose"),
     "QUANTIFIER": words("some any every each all both either another many several few most"),
     "NEGATIVE": words("no neither"),

@@ -216,6 +216,3 @@ def _head(word: str, kind: CategoryKind) -> str:
     if singular in category_words.LIFE_EVENTS:
         return "person"
     return category_words.COLLECTIVES.get(word.lower(), singular)
-
-
-Kind = CategoryKind  # its earlier name

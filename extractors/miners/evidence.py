@@ -140,4 +140,4 @@ def _combine(rows: pa.Table) -> pa.Table:
     return combined.rename_columns(["term", "other", "count", "sentence"])
 
 
-Evidence, Mined = Collector, BatchCounts  # their earlier names
+Evidence = Collector  # its earlier name, which docs/extending.md still uses
