@@ -4,7 +4,7 @@ import sys
 from types import ModuleType
 
 from coref_features.groups import wordnet
-from corefkb import FeatureService
+from corefkb import FeatureService, KnowledgeBase
 from extractors.analyser import analyse
 from extractors.base.documents import Document
 from extractors.miners import hypernyms
@@ -13,6 +13,7 @@ from extractors.patterns.matching import Matcher, Pattern
 from extractors.registry import observe
 from extractors.statements import find_statements
 from pipelines.readers import ReadOptions, Tally, find_inputs, read_records, reading
+from pipelines.sources.registry import SOURCES
 from tests.manual.pages import DOCS, blocks
 
 EXAMPLES = {block.heading: block.text for block in blocks(DOCS / "extending.md", "python")}
@@ -53,3 +54,18 @@ def test_the_feature_becomes_a_column(monkeypatch):
     with FeatureService(groups=["wordnet"]) as service:
         matrix = service.features([("a violin", "the cello"), ("a violin", "the river")])
     assert matrix["wordnet_close"].tolist() == [1, 0]
+
+
+def test_the_source_adds_facts_and_its_credit(monkeypatch, tmp_path, project):
+    monkeypatch.setitem(SOURCES, "orchestra", module_of("A source").OrchestraSource)
+    monkeypatch.setenv("ORCHESTRA", str(listed := tmp_path / "orchestra.txt"))
+    project.add("a.jsonl", [{"text": "Otters swim."}])
+    listed.write_text("oboe\n")
+    project.build()
+    listed.write_text("oboe\nviola\n")
+    report = project.build()
+    assert report.changes == ["the orchestra changed"]
+    credit = report.sources[-1]
+    assert (credit["name"], credit["licence"], credit["facts"]) == ("orchestra", "CC0", 2)
+    with KnowledgeBase(project.kb) as kb:
+        assert [fact.other.spelling for fact in kb.hypernyms("viola")] == ["instrument"]
