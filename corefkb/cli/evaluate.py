@@ -1,5 +1,6 @@
 """`corefkb evaluate`: score chains against a key."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -13,9 +14,11 @@ _ONE_TABLE = (Format.CSV, Format.TSV)
 
 
 def evaluate(
-    key: Annotated[str, typer.Argument(help="The right chains, in CoNLL-2012 or CorefUD.")],
+    key: Annotated[
+        str, typer.Argument(help="The right chains: CoNLL-2012, CorefUD or JSON lines.")
+    ],
     response: Annotated[
-        str, typer.Argument(help="The chains to score, in either format. `-` is standard input.")
+        str, typer.Argument(help="The chains to score, in any of these. `-` is standard input.")
     ],
     singletons: Annotated[
         bool, typer.Option(help="Count chains of one mention, as the official scorer does.")
@@ -35,14 +38,14 @@ def evaluate(
     ] = False,
     ignore_words: Annotated[
         bool,
-        typer.Option("--ignore-words", help="Match tokens by position, however they are spelt."),
+        typer.Option("--ignore-words", help="Match by position, however the words are spelt."),
     ] = False,
     as_json: JsonOption = False,
     output: FormatOption = None,
 ) -> None:
     """Score chains with MUC, B-cubed, CEAF, BLANC, LEA and the CoNLL mean.
 
-    Example: `corefkb resolve dev.conllu --format conll | corefkb evaluate dev.conllu - --errors`
+    Example: `corefkb resolve dev.conllu | corefkb evaluate dev.conllu - --errors`
     """
     from coref_features.resolver import formats, metrics
 
@@ -55,27 +58,33 @@ def evaluate(
             "Run them apart, or use --json."
         )
     gold = formats.read(key)
-    keys = [document.chains for document in gold]
-    if not any(keys):
+    if partial := next((document for document in gold if document.partial), None):
+        raise InputError(
+            f'{partial.source.place()}: document {partial.document.id!r} is "partial", so a right '
+            "mention that it leaves unmarked would count as an error. Mark every mention and "
+            'remove "partial", or leave the document out.'
+        )
+    if not any(document.chains for document in gold):
         note(f"{key} has no chains, so every score is 0. Is it the right key?")
 
-    def chains_in(path: str) -> list[Any]:
-        aligned = formats.align(gold, formats.read(path), words=not ignore_words)
-        return [document.chains for document in aligned]
+    def compared(path: str) -> list[formats.Comparison]:
+        aligned = formats.align(gold, formats.read(path, predicted=True), words=not ignore_words)
+        return list(map(formats.compare, gold, aligned))
 
-    found = chains_in(response)
+    documents, keys, found = zip(*compared(response), strict=True)
     counts = metrics.count_documents(keys, found, singletons=singletons)
     result: dict[str, Any] = {"documents": len(gold), "singletons": singletons}
     result |= {name: score._asdict() for name, score in metrics.score(counts).items()}
     if against is not None:
         if len(gold) < 2:
             raise InputError(f"the bootstrap resamples documents, and {key} has only one.")
-        baseline = metrics.count_documents(keys, chains_in(against), singletons=singletons)
+        _, other_keys, other = zip(*compared(against), strict=True)
+        baseline = metrics.count_documents(other_keys, other, singletons=singletons)
         for name, score in metrics.score(baseline).items():
             gain = metrics.bootstrap(counts, baseline, metric=name, samples=samples, seed=seed)
             result[name] |= {"against": score.f1, **asdict(gain)}
     if errors:
-        outcomes = metrics.errors_by_type([document.document for document in gold], keys, found)
+        outcomes = metrics.errors_by_type(documents, keys, found)
         result["errors"] = {
             kind: {"anaphors": tally.anaphors, **asdict(tally)} for kind, tally in outcomes.items()
         }
@@ -88,7 +97,7 @@ def evaluate(
         note("Only one of key and response has singletons. Use --no-singletons to leave them out.")
 
 
-def _has_singletons(documents: list[Any]) -> bool:
+def _has_singletons(documents: Iterable[Any]) -> bool:
     return any(len(chain) == 1 for chains in documents for chain in chains)
 
 

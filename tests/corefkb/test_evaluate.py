@@ -53,6 +53,39 @@ def test_different_tokens_exit_2_with_the_line(key):
     assert "standard input, line 2: the token is 'Tomas'" in run.stderr
 
 
-def test_resolves_default_json_is_refused_with_the_option_that_is_needed(key):
+def as_json(*chains, **more):
+    document = Document.from_sentences("", [WORDS])
+    offsets = [[document.offsets[token] for token in chain] for chain in chains]
+    records = ({"id": id, "text": document.text, "chains": offsets, **more} for id in "ab")
+    return "\n".join(map(json.dumps, records))
+
+
+def test_json_scores_as_the_same_chains_do_in_conll_and_needs_no_spacy(key, tmp_path):
+    (tmp_path / "other").write_text(as_json([0, 2, 4]))
+    options = ["--json", "--errors", "--against", tmp_path / "other"]
+    in_conll = run_cli("evaluate", key, "-", *options, stdin=written(conll, [0, 2]))
+    trace = {"PYTHONPROFILEIMPORTTIME": "1"}
+    in_json = run_cli("evaluate", key, "-", *options, stdin=as_json([0, 2]), env=trace)
+    assert in_json.stdout == in_conll.stdout
+    assert json.loads(in_json.stdout)["muc"]["gain"] == -0.333333
+    imported = {line.split()[-1] for line in in_json.stderr.splitlines()}
+    assert "numpy" in imported and "spacy" not in imported
+
+
+def test_a_response_is_scored_by_its_predictions_and_a_key_by_its_clusters(tmp_path):
+    right = [[0, 0], [2, 2], [4, 4]]
+    record = {"sentences": [WORDS], "clusters": [right], "predicted_clusters": [right[:2]]}
+    (tmp_path / "both").write_text(json.dumps(record))
+    run = run_cli("evaluate", tmp_path / "both", tmp_path / "both", "--json")
+    assert json.loads(run.stdout)["muc"]["recall"] == 0.5
+
+
+def test_a_partial_key_is_refused(key):
+    run = run_cli("evaluate", "-", key, stdin=as_json([0, 2], partial=True))
+    assert (run.returncode, run.stdout) == (2, "")
+    assert """line 1: document 'a' is "partial", so""" in run.stderr
+
+
+def test_json_without_its_text_is_refused_with_the_fix(key):
     run = run_cli("evaluate", key, "-", stdin='{"id": "a", "chains": []}\n')
-    assert run.returncode == 2 and "--format conll" in run.stderr
+    assert run.returncode == 2 and "`corefkb resolve` again" in run.stderr

@@ -15,7 +15,7 @@ from extractors.base.errors import InputError
 BEGIN = re.compile(r"#\s*begin document\b\s*(.*)")
 _END = re.compile(r"#\s*end document\b")
 _TITLE = re.compile(r"\((.*)\);?(?:\s*part\s+(\d+))?")
-_LATER_PART = re.compile(r"(.*); part (\d+)")
+LATER_PART = re.compile(r"(.*); part (\d+)")
 _BRACKET = re.compile(r"\((\d+)(\)?)|(\d+)\)")
 _CHAINS = re.compile(r"(?:\|?(?:\(\d++\)?+|\d++\)))++")
 _BLANK = ("", "-", "_")
@@ -71,7 +71,7 @@ def write(document: Document, chains: Sequence[Chain], source: SourceLines | Non
             lines[index] = line.removesuffix(_columns(line)[-1]) + label
         return "\n".join(lines) + "\n"
 
-    later = _LATER_PART.fullmatch(document.id)
+    later = LATER_PART.fullmatch(document.id)
     title, part = (later[1], int(later[2])) if later else (document.id, 0)
     lines = [f"#begin document ({' '.join(title.split())}); part {part:03}"]
     name = _cell(title).lstrip("#") or "-"

@@ -46,6 +46,9 @@ def unannotated(record: JsonRecord) -> str | Document:
 
 
 def is_tokenised(record: JsonRecord) -> bool:
+    if isinstance(record.fields.get("text"), str):
+        # Beside a text, "tokens" may be a count, or fastcoref's empty list.
+        return any(isinstance(words, list) and words for words in map(record.fields.get, _WORDS))
     return record.first_of(*_WORDS) is not None
 
 
@@ -82,11 +85,11 @@ def _tokenised(record: JsonRecord, field: str | None) -> tuple[Document, tuple[C
     kept = [not characters.is_blank(word) for word in words]
     tokens = (token for token, keep in enumerate(kept) if keep)
     groups = [list(run) for _, run in groupby(tokens, (sentence_ids or speakers).__getitem__)]
-    named = [next((speakers[t] for t in reversed(group) if speakers[t]), "") for group in groups]
+    names = [next((speakers[t] for t in reversed(group) if speakers[t]), "") for group in groups]
     document = (Document if sentence_ids else UnsegmentedDocument).from_sentences(
         id_of(record),
         [[words[t] for t in group] for group in groups],
-        named if any(named) else None,
+        names if any(names) else None,
     )
     if field is None:
         return document, ()
@@ -102,7 +105,7 @@ def _words(record: JsonRecord) -> tuple[list[str], list[Any] | None]:
     """The words, and the sentence of each if the layout says."""
     if "subtoken_map" in record.fields:
         raise record.error(
-            'it has a "subtoken_map", so its "sentences" are segments of word pieces. '
+            'it has a "subtoken_map", so it counts word pieces and not words. '
             "Give the CoNLL file that it was made from."
         )
     field = record.first_of(*_WORDS) or ""

@@ -57,3 +57,37 @@ def test_links_that_share_a_mention_make_one_chain():
     a, b, c, d, e, f = (Span(n, n + 1) for n in range(6))
     links = [Link(f, e), Link(d, b), Link(c, a), Link(d, c)]
     assert chains_from_links(links) == ((a, b, c, d), (e, f))
+
+
+def test_many_documents_parse_as_each_does_alone(nlp, monkeypatch):
+    monkeypatch.setattr(parser, "_PIECE_CHARACTERS", 60)
+    monkeypatch.setattr(parser, "_BATCH_CHARACTERS", 120)
+    words = ["Tomas", "left", ".", "He", "was", "tired", "."]
+    contents = [
+        "Helen met Tomas in Oslo.",
+        "",
+        Document.from_sentences("2", [words[:3], words[3:]]),
+        parser.UnsegmentedDocument.from_sentences("3", [words]),
+        "Helen sold her old boat. " * 6,
+        " ",
+    ]
+    items = [(str(number), content) for number, content in enumerate(contents)]
+
+    def described(parsed):
+        return parsed.document, [(t.tag, t.dep, t.entity, t.left, t.right) for t in parsed.tokens]
+
+    alone = [described(*parser.parse_many(nlp, [item])) for item in items]
+    assert list(map(described, parser.parse_many(nlp, items))) == alone
+    assert alone[2][0].sentences == alone[3][0].sentences
+
+    remaining = iter(items * 3)
+    next(parser.parse_many(nlp, remaining))
+    assert len(list(remaining)) > len(items)
+
+
+def test_long_unsegmented_tokens_are_cut_between_sentences(nlp, monkeypatch):
+    monkeypatch.setattr(parser, "_PIECE_TOKENS", 8)
+    words = ["Helen", "sold", "her", "old", "boat", "."]
+    document = parser.UnsegmentedDocument.from_sentences("d", [words * 5])
+    sentences = parser.parse_document(nlp, document).document.sentences
+    assert sentences == tuple(Span(start, start + 6) for start in range(0, 30, 6))
