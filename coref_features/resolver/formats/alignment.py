@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from coref_features.resolver.document import Chain, Document
 from coref_features.resolver.formats import characters, conll
@@ -132,7 +133,7 @@ def _check_tokens(key: CorpusDocument, response: CorpusDocument, words: bool) ->
     if same_length and not words:
         return
     for index, (wanted, word) in enumerate(zip(expected, found, strict=False)):
-        if wanted not in (word, _ANY_WORD):
+        if wanted not in (word, _ANY_WORD) and normalize("NFC", wanted) != normalize("NFC", word):
             raise InputError(
                 f"{response.source.place(index)}: the token is {word!r}, but the key has "
                 f"{wanted!r} ({key.source.place(index)}). A response must keep the key's tokens."

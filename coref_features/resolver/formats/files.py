@@ -79,6 +79,8 @@ def parse(text: str, name: str, *, predicted: bool = False) -> list[CorpusDocume
         first = next((n for n, line in enumerate(lines, 1) if line.strip()), None)
         if first is None:
             raise InputError(f"{name} is empty. Give a CoNLL-2012, CorefUD or JSON lines file.")
+        if lines[first - 1].startswith("```"):
+            raise InputError(f"{name}, line {first}: this is a Markdown fence. Remove both fences.")
         raise InputError(
             f"{name}, line {first}: this is neither CoNLL-2012, which starts with "
             "'#begin document', nor CorefUD, which has 10 columns between tabs, nor JSON lines, "

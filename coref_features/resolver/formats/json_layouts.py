@@ -6,7 +6,7 @@ from typing import Any
 from coref_features.resolver.document import Chain, Document, Span
 from coref_features.resolver.formats import characters
 from coref_features.resolver.formats.json_mentions import character_chains, token_chains
-from coref_features.resolver.formats.json_records import JsonRecord, shown
+from coref_features.resolver.formats.json_records import JsonRecord, is_whole, shown
 from coref_features.resolver.formats.records import STANDARD_INPUT, CorpusDocument
 from coref_features.resolver.parsing.parser import UnsegmentedDocument
 
@@ -72,10 +72,10 @@ def id_of(record: JsonRecord) -> str:
     if field is None:
         name = record.source.name
         return f"{'-' if name == STANDARD_INPUT else name}:{record.number}"
-    id, part = str(record.fields[field]), record.fields.get("part_id")
+    id, part = str(record.fields[field]), record.fields.get("part_id", 0)
     # Named as the CoNLL-2012 reader names parts, so that the two pair.
-    is_later_part = field == "document_id" and type(part) is int and part > 0
-    return f"{id}; part {part:03}" if is_later_part else id
+    is_later_part = field == "document_id" and is_whole(part) and int(part) > 0
+    return f"{id}; part {int(part):03}" if is_later_part else id
 
 
 def _tokenised(record: JsonRecord, field: str | None) -> tuple[Document, tuple[Chain, ...]]:

@@ -1,11 +1,12 @@
 """The chains of a JSON record, checked, with the likely cause when offsets are wrong."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any
 
 from coref_features.resolver.formats.characters import Offsets, is_blank
-from coref_features.resolver.formats.json_records import JsonRecord, named, shown
+from coref_features.resolver.formats.json_records import JsonRecord, is_whole, named, shown
 
 # Ways to count other than in code points: the codec, and the bytes in one unit.
 _OTHER_UNITS = {"UTF-8 bytes": ("utf-8", 1), "UTF-16 units, as JavaScript does": ("utf-16-le", 2)}
@@ -81,19 +82,20 @@ def _chains(
 
 
 def _pair(mention: Any, example: str) -> Offsets:
-    if isinstance(mention, list) and len(mention) == 2 and all(map(_is_whole, mention)):
+    if isinstance(mention, list) and len(mention) == 2 and all(map(is_whole, mention)):
         return int(mention[0]), int(mention[1])
     raise _BadMention(f"needs a start and an end that are whole numbers, such as {example}.")
-
-
-def _is_whole(value: Any) -> bool:
-    # Data frames write 3 as 3.0.
-    return type(value) is int or (type(value) is float and value.is_integer())
 
 
 def _disagreement(text: str, start: int, end: int, wording: str) -> str:
     within = 0 <= start < end <= len(text)
     problem = f"points at {shown(text[start:end])}" if within else "is no span of the text"
+    composed = unicodedata.normalize("NFC", text)
+    if composed != text and composed[start:end] == unicodedata.normalize("NFC", wording):
+        return (
+            f"{problem}. The text has accents as separate characters, and the offsets do not "
+            "count them. Normalise the text and its mentions to Unicode form NFC."
+        )
     places = [m.start() for m in re.finditer(re.escape(wording), text)] if wording else []
     if not places:
         return (

@@ -14,6 +14,7 @@ _FILLER = r"[\s\ufeff\x1a]|(?:#|//)[^\r\n]*+"
 _START = re.compile(rf'(?:{_FILLER})*+(\[\s*)?(?=\{{\s*")')
 _BETWEEN = re.compile(rf"(?:{_FILLER}|,)*+")
 _LINE_BREAK = re.compile(r"\r\n?")
+_LAST_COMMA = re.compile(r",\s*[]}]\Z")
 _DECODER = json.JSONDecoder()
 _LONGEST_SHOWN = 60
 
@@ -68,6 +69,13 @@ def shown(value: object) -> str:
     return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 1] + "…"
 
 
+def is_whole(value: Any) -> bool:
+    # Data frames write 3 as 3.0, and spreadsheets as "3".
+    if isinstance(value, str):
+        return bool(re.fullmatch(r"[0-9]{1,12}", value))
+    return type(value) is int or (type(value) is float and value.is_integer())
+
+
 def named(value: dict[str, Any]) -> dict[str, Any]:
     return {key.strip().lower(): field for key, field in value.items() if field is not None}
 
@@ -77,6 +85,11 @@ def _object(text: str, position: int, place: str) -> tuple[dict[str, Any], int]:
         value, end = _DECODER.raw_decode(text, position)
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+        if _LAST_COMMA.search(text, position, error.pos + 1):
+            raise InputError(
+                f"{place}: JSON allows no comma after the last item. Remove the one before "
+                f"line {error.lineno}, column {error.colno}."
+            ) from None
     except (ValueError, RecursionError):
         cause = "it is nested too deeply, or a number is too long"
     else:

@@ -47,6 +47,10 @@ def test_ignoring_words_still_compares_lengths():
         formats.align(KEY, corpus("out", a="x y", b="He came"), words=False)
 
 
+def test_accents_match_however_they_are_composed():
+    assert ids(formats.align(corpus("key", a="Zoë"), corpus("out", a="Zoe\u0308"))) == ["a"]
+
+
 def raw(text, *chains, name="out"):
     return formats.parse(json.dumps({"text": text, "chains": chains}), name)
 

@@ -99,6 +99,7 @@ def mention(start, end, text):
         (mention(22, 25, "She"), 'UTF-16 units.*"start": 21, "end": 24'),
         (mention(21, 23, "She"), 'inclusive.*"end": 24'),
         (mention(15, 18, "She"), 'points at "kit".* edited.*"start": 21, "end": 24'),
+        (mention(21, 24, "She") | {"text": TEXT.replace("ë", "e\u0308")}, "Unicode form NFC"),
         (mention(21, 24, "Ann"), 'nowhere has "Ann"'),
         (mention(21, 99, None), "no span of the text's 33 characters"),
         (mention(-3, -1, "it"), "no span of the text"),
@@ -126,11 +127,21 @@ def test_a_bad_record_is_refused_with_its_line_cause_and_fix(record, message):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("{0}\n{0:.30}", "line 2: this is not JSON"), ("[{0},\n{0}", "line 2: the array never")],
+    [
+        ("{0}\n{0:.30}", "line 2: this is not JSON"),
+        ("[{0},\n{0}", "line 2: the array never"),
+        ('{0}\n{{"chains": [[], ]}}', "line 2: .*comma"),
+        ("```json\n{0}\n```", "line 1: this is a Markdown fence"),
+    ],
 )
-def test_a_file_that_is_cut_short_is_refused(text, message):
+def test_a_file_that_is_not_quite_json_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         formats.parse(text.format(json.dumps(RAW)), "kites")
+
+
+def test_offsets_may_be_written_as_data_frames_and_spreadsheets_do():
+    found = one(RAW | {"chains": [[[2.0, 5.0], {"Start": "21", "End": "24"}]]})
+    assert texts(found.document, found.chains) == RIGHT[:1]
 
 
 def test_partial_is_exposed():
@@ -149,7 +160,7 @@ def test_speakers_and_parts_are_read_as_from_conll():
     by_sentence = one(E2E | {"speakers": [["-"] * 5, ["Ann"] * 4]}).document
     flat = one(WL | {"speaker": ["_"] * 5 + ["Ann"] * 4, "part_id": 2}).document
     assert by_sentence.speakers == flat.speakers == ("", "Ann")
-    assert flat.id == "kite; part 002"
+    assert flat.id == one(WL | {"part_id": 2.0}).document.id == "kite; part 002"
 
 
 def test_the_parser_finds_sentences_within_each_turn(nlp):
