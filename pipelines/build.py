@@ -17,12 +17,11 @@ from kb.write.staging import Staging
 from pipelines.config.loading import configure
 from pipelines.config.model import BuildConfig
 from pipelines.execution import files
-from pipelines.execution.cache import LAST_RUN, CacheEntry, Lease, key_of
+from pipelines.execution.cache import LAST_RUN, Lease, key_of
 from pipelines.execution.progress import Progress, quiet_libraries
 from pipelines.execution.runner import Runner, release_memory
 from pipelines.execution.runner_options import is_full_disk
 from pipelines.mining import word2vec
-from pipelines.mining.corpus import Corpus
 from pipelines.plan import Plan, make_plan
 from pipelines.report import BuildReport, Recorder, check_report_path
 from pipelines.sources.registry import source_steps
@@ -177,7 +176,7 @@ def _build(
         report.shards_mined, report.shards_reused = len(job.to_mine), job.reused
         vectors = config.resources.vectors
         if config.word2vec.train:
-            vectors = _word2vec(config, corpus, lease, local, progress)
+            vectors = word2vec.vectors_file(config, corpus, lease, local, progress)
 
         from pipelines.scoring.steps import scoring_steps  # SciPy is slow to import
 
@@ -224,26 +223,6 @@ def _scratch(config: BuildConfig) -> Iterator[tuple[str, Path]]:
         for folder in (local, shared):
             with suppress(OSError):
                 files.remove_folder(folder)
-
-
-def _word2vec(
-    config: BuildConfig, corpus: Corpus, lease: Lease, local: Path, progress: Progress
-) -> str | None:
-    folders = [shard.folder for shard in corpus.counts.shards]
-    sizes = (config.thresholds.dimensions, config.thresholds.vector_terms)
-    key = key_of([os.path.basename(folder) for folder in folders], asdict(config.word2vec), sizes)
-    entry, path = CacheEntry(config.work_folder, "vectors", key), local / "word2vec.bin"
-    lease.add([entry])
-    if entry.is_whole():
-        files.copy(f"{entry.folder}/{path.name}", str(path))
-        return str(path)
-    progress.begin("Training word2vec")
-    if not word2vec.train(folders, config.word2vec, *sizes, path):
-        progress.warn("No word is frequent enough for word2vec. Lower its min_count.")
-        return None
-    files.copy(str(path), f"{entry.folder}/{path.name}")
-    entry.commit({}, [path.name])
-    return str(path)
 
 
 def _publish(

@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -54,7 +55,7 @@ def describe_relation(
     counts: MergedCounts, relation: str, semantics: Semantics
 ) -> tuple[PairEvidence, dict[str, np.ndarray]]:
     origins = Origins((source, pattern) for _, pattern, source in counts.origins)
-    pairs = PairEvidence(origins.label(counts.read(relation)))
+    pairs = PairEvidence(origins.label(pa.concat_tables(counts.parts(relation))))
     expected = pairs.expected(TermTotals.of(counts.other_totals(relation)))
     return pairs, confidence.fact_features(pairs, expected, origins, semantics)
 

@@ -121,12 +121,12 @@ class CacheEntry:
     def folder(self) -> str:
         return f"{self.work_dir}/{self.name}"
 
-    def checksums(self, names: Iterable[str]) -> dict[str, int | None]:
+    def _checksums(self, names: Iterable[str]) -> dict[str, int | None]:
         return {name: checksum(f"{self.folder}/{name}") for name in names}
 
     def commit(self, notes: Mapping[str, Any], names: Iterable[str] = ()) -> None:
         """Declare the entry complete with the named files, which are already written."""
-        record = {"notes": notes, "files": self.checksums(names)}
+        record = {"notes": notes, "files": self._checksums(names)}
         write_record(f"{self.folder}/{self.part}.json", record)
 
     def notes(self) -> dict[str, Any] | None:
@@ -144,7 +144,7 @@ class CacheEntry:
     def is_whole(self) -> bool:
         """Reads every file. An entry that is not whole is simply made again."""
         record = read_record(f"{self.folder}/{self.part}.json")
-        return record is not None and self.checksums(record["files"]) == record["files"]
+        return record is not None and self._checksums(record["files"]) == record["files"]
 
 
 class Lease:

@@ -158,9 +158,6 @@ class MergedCounts:
         for partition in range(self.partitions):
             yield self.read_partition(relation, partition)
 
-    def read(self, relation: str) -> pa.Table:
-        return pa.concat_tables(self.parts(relation)).unify_dictionaries()
-
     def other_totals(self, relation: str) -> pa.Table:
         """Columns other and count: how often each term is the second of the relation."""
 
@@ -181,16 +178,13 @@ class MergedCounts:
         """Columns id, spelling, is_name and count, sorted by id."""
         return read_table(f"{self.folder}/terms-{partition:02}.parquet")
 
-    def terms(self, ids: np.ndarray | None = None, min_count: int = 0) -> pa.Table:
-        """The same columns over all partitions, for the terms among `ids` or frequent enough."""
-        found = []
-        for partition in range(self.partitions):
-            table = self.term_partition(partition)
-            if ids is not None:
-                mine = ids[self.partition_of(ids) == partition]
-                table = table.filter(pc.is_in(table["id"], pa.array(mine, pa.int64())))
-            found.append(table.filter(pc.greater_equal(table["count"], min_count)))
-        return pa.concat_tables(found)
+    def terms(self, ids: np.ndarray) -> pa.Table:
+        """The same columns, for the terms among `ids`."""
+        owners = self.partition_of(ids)
+        return pa.concat_tables(
+            table.filter(pc.is_in(table["id"], pa.array(ids[owners == number], pa.int64())))
+            for number, table in enumerate(map(self.term_partition, range(self.partitions)))
+        )
 
     def partition_of(self, ids: np.ndarray) -> np.ndarray:
         return partition_of(ids, self.partitions)

@@ -1,15 +1,20 @@
 """Optional word2vec vectors, trained on the lemmas that mining leaves beside each shard."""
 
 import io
+import os
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 import zstandard
 
 from extractors.analyser.analysis import Analysis
-from pipelines.config.model import Word2Vec
+from pipelines.config.model import BuildConfig, Word2Vec
 from pipelines.execution import files
+from pipelines.execution.cache import CacheEntry, Lease, key_of
+from pipelines.execution.progress import Progress
+from pipelines.mining.corpus import Corpus
 
 TOKENS_FILE = "tokens.txt.zst"
 _PUNCTUATION = (",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH")
@@ -39,7 +44,28 @@ class _Sentences:
             yield from map(str.split, io.StringIO(text.decode()))
 
 
-def train(
+def vectors_file(
+    config: BuildConfig, corpus: Corpus, lease: Lease, local: Path, progress: Progress
+) -> str | None:
+    """A file in the folder `local`, from the cache or newly trained."""
+    folders = [shard.folder for shard in corpus.counts.shards]
+    sizes = (config.thresholds.dimensions, config.thresholds.vector_terms)
+    key = key_of([os.path.basename(folder) for folder in folders], asdict(config.word2vec), sizes)
+    entry, path = CacheEntry(config.work_folder, "vectors", key), local / "word2vec.bin"
+    lease.add([entry])
+    if entry.is_whole():
+        files.link(f"{entry.folder}/{path.name}", str(path))
+        return str(path)
+    progress.begin("Training word2vec")
+    if not _train(folders, config.word2vec, *sizes, path):
+        progress.warn("No word is frequent enough for word2vec. Lower its min_count.")
+        return None
+    files.copy(str(path), f"{entry.folder}/{path.name}")
+    entry.commit({}, [path.name])
+    return str(path)
+
+
+def _train(
     folders: Sequence[str], settings: Word2Vec, dimensions: int, words: int, path: Path
 ) -> bool:
     """Write vectors for the `words` commonest words. False if none is frequent enough."""

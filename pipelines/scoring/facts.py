@@ -46,12 +46,8 @@ def _load_scorers(task: Task) -> list["_FactScorer"]:
     results = task.earlier
     origins, blocks = Origins(results.notes("origins")), BlockedFacts(results.read("corrections"))
     shared = (task.thresholds, Semantics.load(results), origins, blocks)
-    return [
-        _FactScorer(
-            relation, TermTotals.of(results.read(f"{relation.name.lower()} totals")), *shared
-        )
-        for relation in Relation
-    ]
+    totals = {relation: results.read(f"{relation.name.lower()} totals") for relation in Relation}
+    return [_FactScorer(relation, TermTotals.of(totals[relation]), *shared) for relation in totals]
 
 
 @dataclass(frozen=True)

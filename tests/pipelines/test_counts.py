@@ -45,10 +45,14 @@ def test_merging_sums_then_prunes_whatever_the_partitions(
             for row in table.to_pylist():
                 expected[row["term"], row["other"], pattern] += row["count"]
                 totals[row["term"], row["other"]] += row["count"]
-    rows = merged.read("part").to_pylist()
+    rows = [row for part in merged.parts("part") for row in part.to_pylist()]
     found = [((row["term"], row["other"], row["pattern"]), row["count"]) for row in rows]
     assert found == sorted((key, n) for key, n in expected.items() if totals[key[:2]] >= 4)
     assert 0 < len(found) < len(expected)
+    by_other = Counter()
+    for (_, other, _), count in found:
+        by_other[other] += count
+    assert dict(zip(*merged.other_totals("part").to_pydict().values(), strict=True)) == by_other
     terms = merged.terms(TERMS[:20])
     assert terms["id"].to_pylist() == sorted(TERMS[:20])
     assert set(terms["spelling"].to_pylist()) == {"usual"}

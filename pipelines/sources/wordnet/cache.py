@@ -3,17 +3,15 @@
 import contextlib
 import gc
 import hashlib
-import os
-import uuid
 import warnings
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from extractors.base.errors import InputError
+from pipelines.execution.parquet import read_table, write_table
 from pipelines.sources.wordnet.source import cache_folder, fingerprint
 
 TABLES = ("wordnet_synsets", "wordnet_senses", "wordnet_links", "wordnet_derivations")
@@ -40,10 +38,13 @@ def identity(location: Path) -> str:
 def load(location: Path) -> WordNet:
     folder = cache_folder() / identity(location)
     with contextlib.suppress(OSError, pa.ArrowException):  # not there yet, or damaged
-        return _read(folder)
+        tables = {name: read_table(f"{folder}/{name}.parquet") for name in _FILES}
+        return WordNet(tables, tables["terms"].schema.metadata[b"version"].decode())
     wordnet = _convert(location)
     with contextlib.suppress(OSError):  # a read-only home only makes the next build slower
-        _write(wordnet, folder)
+        for name, table in wordnet.tables.items():
+            noted = table.replace_schema_metadata({"version": wordnet.version})
+            write_table(noted, f"{folder}/{name}.parquet")
     return wordnet
 
 
@@ -68,24 +69,3 @@ def _convert(location: Path) -> WordNet:
             gc.enable()
         gc.collect()
     return WordNet(tables, version)
-
-
-def _read(folder: Path) -> WordNet:
-    tables = {
-        name: pq.ParquetFile(folder / f"{name}.parquet", page_checksum_verification=True).read()
-        for name in _FILES
-    }
-    return WordNet(tables, tables["terms"].schema.metadata[b"version"].decode())
-
-
-def _write(wordnet: WordNet, folder: Path) -> None:
-    """Each file is renamed into place, so builds may convert at the same time."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, table in wordnet.tables.items():
-        partial = folder / f"{uuid.uuid4().hex}.partial"
-        noted = table.replace_schema_metadata({"version": wordnet.version})
-        try:
-            pq.write_table(noted, partial, compression="zstd", write_page_checksum=True)
-            os.replace(partial, folder / f"{name}.parquet")
-        finally:
-            partial.unlink(missing_ok=True)
