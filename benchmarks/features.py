@@ -15,7 +15,7 @@ from sqlalchemy import Engine, event
 from benchmarks.mention_pairs import Pair, batches, documents_of_pairs
 from coref_features.lookup.phrases import read_phrases
 from coref_features.service import FeatureService
-from pipelines.sources.wordnet.source import find_wordnet, open_reader
+from pipelines.sources.wordnet.install import find_wordnet, open_reader
 
 
 def rate(service: FeatureService, work: list[list[Pair]]) -> float:

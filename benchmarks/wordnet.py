@@ -9,7 +9,7 @@ import tempfile
 import time
 
 from pipelines.sources.wordnet.cache import load
-from pipelines.sources.wordnet.source import obtain_wordnet
+from pipelines.sources.wordnet.install import obtain_wordnet
 
 
 def main() -> None:

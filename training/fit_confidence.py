@@ -56,7 +56,7 @@ def describe_relation(
 ) -> tuple[PairEvidence, dict[str, np.ndarray]]:
     origins = Origins((source, pattern) for _, pattern, source in counts.origins)
     pairs = PairEvidence(origins.label(pa.concat_tables(counts.parts(relation))))
-    expected = pairs.expected(TermTotals.of(counts.other_totals(relation)))
+    expected = pairs.expected(TermTotals(*counts.other_totals(relation)))
     return pairs, confidence.fact_features(pairs, expected, origins, semantics)
 
 

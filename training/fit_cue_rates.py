@@ -19,7 +19,7 @@ from kb.schema.profiles import CLASSES, profile_cues, profile_evidence
 from kb.schema.wordnet import wordnet_senses, wordnet_synsets
 from kb.store import open_store
 from pipelines.scoring.profiles.cues import NAME_RATES, NOUN_RATES, Cues
-from pipelines.sources.wordnet.step import CLASS_OF_LEXNAME
+from pipelines.sources.wordnet.source import CLASS_OF_LEXNAME
 
 SURE = 0.8  # of the weight of a term's senses, in one class
 FEWEST_NOUN_USES, FEWEST_NAME_USES = 100, 30

@@ -136,7 +136,7 @@ def _starter() -> Finding:
 
 
 def _wordnet() -> Finding:
-    from pipelines.sources.wordnet.source import LOCATION_VARIABLE, find_wordnet
+    from pipelines.sources.wordnet.install import LOCATION_VARIABLE, find_wordnet
 
     if found := find_wordnet():
         return Finding("ok", str(found))

@@ -97,12 +97,12 @@ class Runner(ExitStack):
         options = self._options
         alone = light or min(options.processes, len(tasks)) == 1
         if on_driver or (options.is_local and alone and not options.options):
-            for done, task in enumerate(tasks, 1):
-                with threadpool_limits(1):
+            with threadpool_limits(1):  # BLAS's threads spin while they wait, wasting shared cores
+                for done, task in enumerate(tasks, 1):
                     step(task)
-                if not light:
-                    release_memory()
-                self.progress.update(done)
+                    if not light:
+                        release_memory()
+                    self.progress.update(done)
             return
 
         from pipelines.execution.beam_runs import for_each

@@ -158,14 +158,15 @@ class MergedCounts:
         for partition in range(self.partitions):
             yield self.read_partition(relation, partition)
 
-    def other_totals(self, relation: str) -> pa.Table:
-        """Columns other and count: how often each term is the second of the relation."""
+    def other_totals(self, relation: str) -> tuple[np.ndarray, np.ndarray]:
+        """The terms that are the second of the relation, and how often each is."""
 
         def add_up(rows: pa.Table) -> pa.Table:
             sums = rows.group_by("other", use_threads=False).aggregate([("count", "sum")])
             return sums.rename_columns(_TOTALS.names)
 
-        return _fold((part.select(_TOTALS.names) for part in self.parts(relation)), _TOTALS, add_up)
+        sums = _fold((part.select(_TOTALS.names) for part in self.parts(relation)), _TOTALS, add_up)
+        return sums["other"].to_numpy(), sums["count"].to_numpy().astype(float)
 
     @cached_property
     def origins(self) -> list[tuple[str, str, str]]:

@@ -21,8 +21,8 @@ def find_associations(task: Task) -> None:
     vocabulary = Vocabulary.most_frequent(task.counts, thresholds.vector_terms)
     window = relation_matrix(task.counts, "associated", vocabulary)
     window = (window + window.T).tocsr()
-    totals = {"other": vocabulary.ids, "count": window.sum(axis=1, dtype=np.float64)}
-    task.write("associated totals", pa.table(totals))
+    totals = window.sum(axis=1, dtype=np.float64)
+    task.save("totals", {"associated ids": vocabulary.ids, "associated sums": totals})
     chosen = _strongest_cells(window, min(_ASSOCIATIONS_PER_TERM, thresholds.facts_per_term))
     task.distribute("associations", _evidence(task, vocabulary, pa.array(chosen)), "term")
     vectors = Embedding(vocabulary.ids, embed(window, vocabulary, thresholds.dimensions * 3 // 2))

@@ -46,8 +46,11 @@ def _load_scorers(task: Task) -> list["_FactScorer"]:
     results = task.earlier
     origins, blocks = Origins(results.notes("origins")), BlockedFacts(results.read("corrections"))
     shared = (task.thresholds, Semantics.load(results), origins, blocks)
-    totals = {relation: results.read(f"{relation.name.lower()} totals") for relation in Relation}
-    return [_FactScorer(relation, TermTotals.of(totals[relation]), *shared) for relation in totals]
+    saved, scorers = results.arrays("totals"), []
+    for relation in Relation:
+        totals = TermTotals(*(saved[f"{relation.name.lower()} {n}"] for n in ("ids", "sums")))
+        scorers.append(_FactScorer(relation, totals, *shared))
+    return scorers
 
 
 @dataclass(frozen=True)

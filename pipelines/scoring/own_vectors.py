@@ -10,7 +10,7 @@ from pipelines.steps.task import Task
 
 def read_own_vectors(path: str, task: Task) -> None:
     vocabulary = Vocabulary.most_frequent(task.counts, task.thresholds.vector_terms)
-    task.save("own vectors", unit_rows(_read(path, vocabulary)))
+    task.save("own vectors", {"matrix": unit_rows(_read(path, vocabulary))})
 
 
 def _read(path: str, vocabulary: Vocabulary) -> np.ndarray:

@@ -90,9 +90,5 @@ class TermTotals:
     ids: np.ndarray
     sums: np.ndarray
 
-    @classmethod
-    def of(cls, table: pa.Table) -> "TermTotals":
-        return cls(table["other"].to_numpy(), table["count"].to_numpy().astype(float))
-
     def __getitem__(self, ids: np.ndarray) -> np.ndarray:
         return np.append(self.sums, 0)[positions(self.ids, ids)]

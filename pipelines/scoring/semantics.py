@@ -24,7 +24,8 @@ _JUDGING_SPACES = (
     Space.PART,
     Space.WHOLE,
 )
-_MATRICES = ("neighbours", "is_a", "part_of")
+_MATRICES = ("contexts", "neighbours", "is_a", "part_of")
+_SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
 @dataclass(frozen=True)
@@ -41,34 +42,37 @@ class Semantics:
         task.write("vocabulary", self.vocabulary.table)
         task.note("uses", self.vocabulary.uses)
         save_spaces(task, self.vocabulary, self.spaces)
-        for name, array in vars(self.contexts).items():
-            task.save(f"context {name}", array)
-        task.save("traits", np.array(self.traits))
-        for name in _MATRICES:
-            task.save(f"{name} matrix", getattr(self, name))
+        contexts = self.contexts
+        arrays = {"traits": np.array(self.traits), "slot": contexts.slot, "word": contexts.word}
+        matrices = (contexts.counts, self.neighbours, self.is_a, self.part_of)
+        for name, matrix in zip(_MATRICES, matrices, strict=True):
+            arrays |= {f"{name} {part}": getattr(matrix, part) for part in _SPARSE_PARTS}
+        task.save("semantics", arrays)
 
     @classmethod
     def load(cls, results: Results) -> "Semantics":
         """From the thesaurus's step and the association's."""
-        spaces = {
-            space: Embedding(*(results.array(f"{space.name} {part}") for part in ("ids", "matrix")))
-            for space in _JUDGING_SPACES
-        }
+        saved = results.arrays("semantics")
+
+        def matrix(name: str) -> sparse.csr_array:
+            *entries, shape = (saved[f"{name} {part}"] for part in _SPARSE_PARTS)
+            return sparse.csr_array(tuple(entries), shape=tuple(shape))
+
+        counts, *relations = map(matrix, _MATRICES)
         return cls(
             Vocabulary(results.read("vocabulary").combine_chunks(), *results.notes("uses")),
-            spaces,
-            Contexts(*(results.array(f"context {name}") for name in ("counts", "slot", "word"))),
-            Traits(*results.array("traits")),
-            *(results.array(f"{name} matrix") for name in _MATRICES),
+            {s: Embedding(saved[f"{s.name} ids"], saved[s.name]) for s in _JUDGING_SPACES},
+            Contexts(counts, saved["slot"], saved["word"]),
+            Traits(*saved["traits"]),
+            *relations,
         )
 
 
 def save_spaces(task: Task, vocabulary: Vocabulary, spaces: Spaces) -> None:
     """Leave vectors for judging facts, and stage as much of them as the thresholds keep."""
-    for space, embedding in spaces.items():
-        if space in _JUDGING_SPACES:
-            task.save(f"{space.name} ids", embedding.ids)
-            task.save(f"{space.name} matrix", embedding.matrix)
+    whole = {space.name: spaces[space] for space in _JUDGING_SPACES if space in spaces}
+    arrays = {name: embedding.matrix for name, embedding in whole.items()}
+    task.save("semantics", arrays | {f"{name} ids": whole[name].ids for name in whole})
     thresholds = task.thresholds
     if thresholds.stored_vectors or thresholds.stored_dimensions:
         kept = vocabulary.ids[vocabulary.among_most_frequent(thresholds.stored_vectors)]

@@ -32,10 +32,8 @@ def build_thesaurus(task: Task) -> None:
     counts, dimensions = task.counts, task.thresholds.dimensions
     vocabulary = Vocabulary.most_frequent(counts, task.thresholds.vector_terms)
     contexts = grammatical_contexts(counts, vocabulary)
-    if task.earlier.paths("own vectors"):
-        vectors = task.earlier.array("own vectors")
-    else:
-        vectors = embed(contexts.counts, vocabulary, dimensions)
+    own = task.earlier.arrays("own vectors")
+    vectors = own["matrix"] if own else embed(contexts.counts, vocabulary, dimensions)
     semantics = Semantics(
         vocabulary=vocabulary,
         spaces={Space.THESAURUS: Embedding(vocabulary.ids, vectors).without_zeros()},

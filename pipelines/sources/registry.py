@@ -7,7 +7,7 @@ from pipelines.sources.base import Source
 from pipelines.sources.corrections import CorrectionsSource
 from pipelines.sources.text import TextSource
 from pipelines.sources.wikipedia.source import WikipediaSource
-from pipelines.sources.wordnet.step import WordNetSource
+from pipelines.sources.wordnet.source import WordNetSource
 from pipelines.steps.task import Step
 
 SOURCES: dict[str, type[Source]] = {

@@ -65,7 +65,9 @@ def _sum_up(credits: Sequence[SourceInfo], task: Task) -> None:
     for relation, pattern, source in task.counts.origins:
         if relation in names:
             task.note("origins", (source, pattern))
+    totals = {}
     for name in sorted(names - {"associated"}):  # whose step has its own, of the frequent terms
-        task.write(f"{name} totals", task.counts.other_totals(name))
+        totals[f"{name} ids"], totals[f"{name} sums"] = task.counts.other_totals(name)
+    task.save("totals", totals)
     for info in credits:
         task.credit(info)

@@ -54,10 +54,9 @@ class Results:
         """One partition's share of everything that `Task.distribute` wrote under a name."""
         return [read_table(path, [number]) for path in self.paths(name)]
 
-    def array(self, name: str) -> Any:
-        """The NumPy or sparse array that `Task.save` wrote."""
-        from scipy import sparse
-
-        [path] = self.paths(name)
-        content = io.BytesIO(files.read_bytes(path))
-        return np.load(content) if path.endswith(".npy") else sparse.load_npz(content)
+    def arrays(self, name: str, task: int | None = None) -> dict[str, np.ndarray]:
+        """Everything that `Task.save` wrote under a name."""
+        found: dict[str, np.ndarray] = {}
+        for path in self.paths(name, task):
+            found.update(np.load(io.BytesIO(files.read_bytes(path))))
+        return found

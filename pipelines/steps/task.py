@@ -129,16 +129,11 @@ class Task:
         if table.num_rows:
             write_partitioned(table, key, self.counts.partitions, self._new_file(name, "parquet"))
 
-    def save(self, name: str, array: Any) -> None:
-        """Leave a NumPy or sparse array for later steps."""
-        from scipy import sparse
-
-        content, is_sparse = io.BytesIO(), sparse.issparse(array)
-        if is_sparse:
-            sparse.save_npz(content, array, compressed=False)
-        else:
-            np.save(content, array, allow_pickle=False)
-        files.write_bytes(self._new_file(name, "npz" if is_sparse else "npy"), content.getvalue())
+    def save(self, name: str, arrays: Mapping[str, Any]) -> None:
+        """Leave NumPy arrays for later steps, in one file: a bucket is slow to open many."""
+        content = io.BytesIO()
+        np.savez(content, **arrays)
+        files.write_bytes(self._new_file(name, "npz"), content.getvalue())
 
     def note(self, kind: str, note: Any) -> None:
         """Leave a small JSON value for later steps."""

@@ -260,7 +260,7 @@ def flip_a_bit(path):
         ("mined/*/sentences.parquet", Path.unlink),
         ("merged/*/terms-00.parquet", flip_a_bit),
         ("scored/*/*-facts.parquet", flip_a_bit),
-        ("scored/*/*.npy", Path.unlink),
+        ("scored/*/*.npz", Path.unlink),
         ("**/*.json", flip_a_bit),
         ("**/*.*", lambda path: path.write_bytes(b"")),
     ],

@@ -52,7 +52,7 @@ def test_merging_sums_then_prunes_whatever_the_partitions(
     by_other = Counter()
     for (_, other, _), count in found:
         by_other[other] += count
-    assert dict(zip(*merged.other_totals("part").to_pydict().values(), strict=True)) == by_other
+    assert dict(zip(*merged.other_totals("part"), strict=True)) == by_other
     terms = merged.terms(TERMS[:20])
     assert terms["id"].to_pylist() == sorted(TERMS[:20])
     assert set(terms["spelling"].to_pylist()) == {"usual"}

@@ -64,14 +64,6 @@ class ClassScores:
             positions(self.ids, ids)
         ]
 
-    def save(self, task: Task, name: str) -> None:
-        task.save(f"{name} ids", self.ids)
-        task.save(f"{name} classes", self.classes)
-
-    @classmethod
-    def load(cls, results: Results, name: str) -> "ClassScores":
-        return cls(results.array(f"{name} ids"), results.array(f"{name} classes"))
-
 
 def seeds() -> ClassScores:
     kinds = {term_id(w, False): kind for kind, words in CLASS_SEEDS.items() for w in words.split()}
@@ -179,8 +171,8 @@ def classify_frequent_terms(task: Task) -> None:
         _read_vectors(task.earlier, terms["id"].to_numpy()),
         from_votes(task.earlier.parts("class votes")),
     )
-    frequent.save(task, "frequent")
-    by_thesaurus.save(task, "thesaurus")
+    task.save("frequent classes", vars(frequent))
+    task.save("thesaurus classes", vars(by_thesaurus))
 
 
 def _propagate(

@@ -92,20 +92,30 @@ class NameWords:
         self.by_spelling = SpellingModel.fit(words, is_feminine, self.womens_worth**is_feminine)
 
     def save(self, task: Task, role: Role) -> None:
-        task.write(f"{role.name} words", pa.table({"word": pa.array(self.spellings, pa.string())}))
-        task.save(f"{role.name} votes", self.votes)
-        weights = self.by_spelling.weights
-        pieces = {"piece": pa.array(weights, pa.string()), "weight": list(weights.values())}
-        task.write(f"{role.name} spelling", pa.table(pieces))
+        task.write(role.name, _votes_table(pa.array(self.spellings, pa.string()), self.votes))
+        if weights := self.by_spelling.weights:
+            task.write(
+                f"{role.name} spelling",
+                pa.table([[*weights], [*weights.values()]], ["piece", "weight"]),
+            )
 
     @classmethod
     def load(cls, results: Results, role: Role) -> "NameWords":
         words = cls(role)
-        spellings = results.read(f"{role.name} words")["word"].to_pylist()
-        words._replace(spellings, results.array(f"{role.name} votes"))
-        pieces = results.read(f"{role.name} spelling").to_pydict()
-        words.by_spelling = SpellingModel(dict(zip(*pieces.values(), strict=True)))
+        words._replace(*_read_votes(results.read(role.name)))
+        for table in results.parts(f"{role.name} spelling"):
+            words.by_spelling = SpellingModel(dict(zip(*table.to_pydict().values(), strict=True)))
         return words
+
+
+def _votes_table(spellings: pa.Array, votes: np.ndarray) -> pa.Table:
+    columns = {str(number): column for number, column in enumerate(votes.astype(np.float32).T)}
+    return pa.table({"spelling": spellings} | columns)
+
+
+def _read_votes(table: pa.Table) -> tuple[list[str], np.ndarray]:
+    spellings, *votes = table.columns
+    return spellings.to_pylist(), np.column_stack([column.to_numpy() for column in votes])
 
 
 def collect_name_votes(task: Task) -> None:
@@ -120,16 +130,15 @@ def collect_name_votes(task: Task) -> None:
     # Only what a name has gained on the prior counts, so one seen in passing has hardly a vote.
     usual = prior(np.ones(1, bool))
     decided = ((classes - usual).clip(0) / (1 - usual)) ** 2
-    task.write("names", names.select(["spelling"]))
-    task.save(f"votes {task.number}", np.column_stack([decided, sexes, *counted]).astype("f4"))
+    task.write(
+        "votes", _votes_table(names["spelling"], np.column_stack([decided, sexes, *counted]))
+    )
 
 
 def score_name_words(task: Task) -> None:
     """The step that sums the votes by word, and makes the words' own profiles."""
     first, head = by_role = [NameWords(role) for role in _PICKS]
-    for partition in range(task.counts.partitions):
-        names = task.earlier.read("names", task=partition)["spelling"].to_pylist()
-        votes = task.earlier.array(f"votes {partition}")
+    for names, votes in map(_read_votes, task.earlier.parts("votes")):
         first.add(names, votes)
         head.add(names, votes)
     first.fit_spelling()

@@ -78,7 +78,7 @@ def fewest_uses(task: Task) -> tuple[int, int]:
 
 def _load_classes(task: Task) -> tuple[ClassScores, ClassScores, ClassScores]:
     return (
-        ClassScores.load(task.earlier, "frequent"),
-        ClassScores.load(task.earlier, "thesaurus"),
+        ClassScores(**task.earlier.arrays("frequent classes")),
+        ClassScores(**task.earlier.arrays("thesaurus classes")),
         from_votes(task.earlier.parts("class votes")),
     )

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from extractors.base.errors import InputError
 from pipelines.execution.parquet import read_table, write_table
-from pipelines.sources.wordnet.source import cache_folder, fingerprint
+from pipelines.sources.wordnet.install import cache_folder, fingerprint
 
 TABLES = ("wordnet_synsets", "wordnet_senses", "wordnet_links", "wordnet_derivations")
 _FILES = (*TABLES, "claims", "terms")

@@ -13,7 +13,7 @@ from extractors.base.terms import fold
 from kb.read.wordnet import Pointer, information_content, pack_ancestors
 from kb.write.staging import arrow_schema
 from pipelines.sources.wordnet.glosses import GlossReader
-from pipelines.sources.wordnet.source import open_reader, read_file
+from pipelines.sources.wordnet.install import open_reader, read_file
 
 _SYNSET_POINTERS = {
     Pointer.HYPERNYM: "hypernyms",

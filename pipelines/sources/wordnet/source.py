@@ -1,153 +1,135 @@
-"""Finds WordNet's files, or downloads them, and opens them with NLTK."""
+"""WordNet as a source: its own tables, its links as claims, and the classes of its words."""
 
-import hashlib
-import io
-import os
-import tempfile
-import warnings
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import platformdirs
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from extractors.base.errors import InputError, UnavailableError
-from kb.read.wordnet import NOUN_FILES
-
-LOCATION_VARIABLE = "COREFKB_WORDNET"
-DOWNLOAD_URL = (
-    "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
+from extractors.base.terms import term_id
+from kb.manifest import SourceInfo
+from kb.read.wordnet import Pointer
+from kb.schema.profiles import CLASSES
+from kb.schema.relations import Relation
+from pipelines.config.model import BuildConfig
+from pipelines.execution.progress import Progress
+from pipelines.mining.corpus import Corpus
+from pipelines.sources.wordnet.cache import TABLES, WordNet, identity, load
+from pipelines.sources.wordnet.install import (
+    LOCATION_VARIABLE,
+    find_wordnet,
+    licence_notice,
+    obtain_wordnet,
 )
-_PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
-FILES = (
-    "cntlist.rev",
-    *(name.format(part) for part in _PARTS_OF_SPEECH for name in ("index.{}", "data.{}", "{}.exc")),
+from pipelines.steps.task import Step, Task
+
+SOURCE = "wordnet"
+_FIX = (
+    "Install it with `apt install wordnet-base` or `python -m nltk.downloader wordnet`, "
+    f"or set {LOCATION_VARIABLE} to its folder."
 )
-_LARGEST_DOWNLOAD = 100_000_000  # the archive has 11 MB
-
-# Debian leaves out the file that names the lexicographers' classes. Its nouns are 3 to 28.
-_LEXNAMES = ["other"] * 3 + [f"noun.{name}" for name in NOUN_FILES] + ["other"] * 16
-
-
-def cache_folder() -> Path:
-    return platformdirs.user_cache_path("corefkb") / "wordnet"
+CLASS_OF_LEXNAME = {
+    **{name: name for name in ("person", "animal", "time", "event")},
+    **dict.fromkeys(("artifact", "body", "food", "object", "plant", "substance"), "thing"),
+    "group": "organisation",
+    "location": "place",
+}
 
 
-def find_wordnet() -> Path | None:
-    """The folder or zip archive of an installed WordNet. This never downloads."""
-    return next(filter(_is_complete, _places()), None)
+class WordNetSource:
+    def __init__(self, config: BuildConfig, progress: Progress) -> None:
+        self._wanted, self._warn = config.resources.wordnet, progress.warn
+
+    def ingredients(self) -> Mapping[str, Any]:
+        location = None if self._wanted is False else find_wordnet()
+        # Where it is wanted and missing, a build that insists must not pass as unchanged.
+        return {"WordNet": identity(location) if location else str(self._wanted)}
+
+    def step(self, corpus: Corpus, earlier: Mapping[str, Step]) -> Step | None:
+        if self._wanted is False:
+            return None
+        with _optional_unless(self._wanted, self._warn):
+            location = obtain_wordnet()
+            add, key = partial(_add, location, self._wanted), [identity(location), self._wanted]
+            return Step("WordNet", add, tables=TABLES, key=key, on_driver=True)
+        return None
 
 
-def obtain_wordnet() -> Path:
-    """An installed WordNet, or else a downloaded one."""
-    if found := find_wordnet():
-        return found
-    chosen = os.environ.get(LOCATION_VARIABLE)
-    if chosen and not _is_url(chosen):
-        raise InputError(
-            f"{LOCATION_VARIABLE} names {chosen}, which is not a folder or zip archive "
-            "with WordNet's files (data.noun, index.noun and the rest)"
-        )
-    return _download(chosen or DOWNLOAD_URL)
-
-
-def fingerprint(location: Path) -> str:
-    """Changes with the content of the files, and not with their place."""
-    digest = hashlib.sha256()
-    for name in FILES:
-        digest.update(read_file(location, name))
-    return digest.hexdigest()[:16]
-
-
-def licence_notice(location: Path) -> str:
-    """The numbered, indented lines that head a data file, as one paragraph."""
-    lines = read_file(location, "data.adv").decode("latin-1").splitlines()
-    return " ".join(word for line in lines if line[:1] == " " for word in line.split()[1:])
-
-
-def read_file(location: Path, name: str) -> bytes:
-    if location.is_dir():
-        return (location / name).read_bytes()
-    with zipfile.ZipFile(location) as archive:
-        return archive.read(f"wordnet/{name}")
-
-
-def open_reader(location: Path) -> Any:
-    """NLTK's `WordNetCorpusReader` over the files, for English only."""
-    import nltk.data
-    from nltk.corpus.reader.wordnet import WordNetCorpusReader
-
-    class Reader(WordNetCorpusReader):
-        def open(self, file: str) -> io.StringIO:
-            if file == "lexnames":
-                return io.StringIO("".join(f"{n} {name} 0\n" for n, name in enumerate(_LEXNAMES)))
-            # One character a byte, since synsets are found by their offsets. From memory,
-            # seeking is several times faster than through NLTK's own decoding stream.
-            return io.StringIO(read_file(location, file).decode("latin-1"), newline="\n")
-
-        def map_wn(self, version: str = "wordnet") -> None:
-            """Only other languages need the mapping between versions."""
-
-    # NLTK reads only from folders that are on its data path.
-    folder = str(location if location.is_dir() else location.parent)
-    if folder not in nltk.data.path:
-        nltk.data.path.append(folder)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The multilingual functions")
-        return Reader(folder, None)
-
-
-def _places() -> Iterator[Path]:
-    if chosen := os.environ.get(LOCATION_VARIABLE):
-        yield cache_folder() / "wordnet.zip" if _is_url(chosen) else Path(chosen).expanduser()
-        return
-    # These come first because importing NLTK, to ask for its folders, takes a second.
-    yield Path("/usr/share/wordnet")
-    yield cache_folder() / "wordnet.zip"
-    import nltk.data
-
-    for folder in nltk.data.path:
-        yield Path(folder, "corpora", "wordnet")
-        yield Path(folder, "corpora", "wordnet.zip")
-
-
-def _is_url(location: str) -> bool:
-    return location.startswith(("http://", "https://"))
-
-
-def _is_complete(location: Path) -> bool:
+@contextmanager
+def _optional_unless(required: bool | None, warn: Callable[[str], None]) -> Iterator[None]:
     try:
-        if location.is_dir():
-            return all((location / name).is_file() for name in FILES)
-        with zipfile.ZipFile(location) as archive:
-            return {f"wordnet/{name}" for name in FILES} <= set(archive.namelist())
-    except (OSError, zipfile.BadZipFile):
-        return False
+        yield
+    except (InputError, UnavailableError) as error:
+        if required:
+            raise type(error)(f"{error}. The configuration asks for WordNet. {_FIX}") from error
+        warn(f"{error}. Building without it. {_FIX} --no-wordnet silences this warning.")
 
 
-def _download(url: str) -> Path:
-    import httpx
+def _add(location: Path, required: bool | None, task: Task) -> None:
+    with _optional_unless(required, task.warn):
+        wordnet = load(location)
+        _stage_tables(task, wordnet)
+        _add_claims(task, wordnet)
+        task.write("class votes", class_votes(wordnet.tables))
+        # The licence asks for its whole notice in every copy.
+        credit = f"WordNet {wordnet.version}. {licence_notice(location)}"
+        licence, url = f"WordNet {wordnet.version} licence", "https://wordnet.princeton.edu/"
+        task.credit(SourceInfo(name=SOURCE, licence=licence, credit=credit, url=url))
 
-    target = cache_folder() / "wordnet.zip"
-    failure = "WordNet is not installed, and its download failed"
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            partial = Path(folder, target.name)
-            with (
-                httpx.stream("GET", url, follow_redirects=True, timeout=15) as reply,
-                partial.open("wb") as file,
-            ):
-                if not reply.is_success:
-                    raise UnavailableError(f"{failure}: the server answered {reply.status_code}")
-                for block in reply.iter_bytes():
-                    file.write(block)
-                    if file.tell() > _LARGEST_DOWNLOAD:
-                        break
-            if not _is_complete(partial):
-                raise UnavailableError(f"{failure}: the reply is not WordNet's zip archive")
-            partial.replace(target)
-    except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
-        raise UnavailableError(f"{failure}: {error}") from error
-    return target
+
+def class_votes(tables: Mapping[str, pa.Table]) -> pa.Table:
+    """Columns term, class and weight: each sense votes for its class, a frequent one for more."""
+    senses = tables["wordnet_senses"]
+    lexnames = tables["wordnet_synsets"]["lexname"].take(senses["synset"])  # an id is its row
+    senses = senses.append_column("lexname", lexnames).filter(pc.field("lexname") != "Tops")
+    spellings = pc.coalesce(senses["spelling"], senses["lemma"]).to_pylist()
+    kinds = [CLASS_OF_LEXNAME.get(name, "abstraction") for name in senses["lexname"].to_pylist()]
+    return pa.table(
+        {
+            "term": np.array([term_id(text, text[0].isupper()) for text in spellings], np.int64),
+            "class": np.array([CLASSES.index(kind) for kind in kinds], np.int8),
+            "weight": (senses["count"].to_numpy() + 1) / senses["rank"].to_numpy(),
+        }
+    )
+
+
+def _stage_tables(task: Task, wordnet: WordNet) -> None:
+    tables = {name: wordnet.tables[name] for name in TABLES}
+    if not task.thresholds.glosses:
+        tables["wordnet_synsets"] = tables["wordnet_synsets"].drop_columns("gloss")
+        in_gloss = pc.field("pointer") == int(Pointer.IN_GLOSS)
+        tables["wordnet_links"] = tables["wordnet_links"].filter(~in_gloss)
+    for name, table in tables.items():
+        task.stage(name, table.replace_schema_metadata())
+
+
+def _add_claims(task: Task, wordnet: WordNet) -> None:
+    """Direct links for every word, and farther ones for the words that texts are seen to use."""
+    terms, claims = wordnet.tables["terms"], wordnet.tables["claims"]
+    ids = terms["id"].to_numpy()
+    in_corpus = task.counts.terms(ids)
+    counts = np.zeros(len(ids), np.int64)
+    counts[np.searchsorted(ids, in_corpus["id"].to_numpy())] = in_corpus["count"].to_numpy()
+    thresholds = task.thresholds
+    floors = np.where(terms["is_name"], thresholds.min_name_count, thresholds.min_term_count)
+    kept = (counts >= floors) | (floors <= 1)
+    in_use = (counts > 0) | (terms["uses"].to_numpy() > 0)
+
+    term, other = (np.searchsorted(ids, claims[name].to_numpy()) for name in ("term", "other"))
+    direct, confidence = claims["direct"].to_numpy(), claims["confidence"].to_numpy()
+    wanted = kept[term] & kept[other] & (direct | in_use[term])
+    wanted &= confidence >= thresholds.min_confidence
+    relations = claims["relation"].to_numpy()
+    for relation in np.unique(relations[wanted]).tolist():
+        for pattern, mask in (("direct link", direct), ("inherited link", ~direct)):
+            if (rows := wanted & mask & (relations == relation)).any():
+                pair = ids[term[rows]], ids[other[rows]]
+                origin, sure = (SOURCE, pattern), confidence[rows]
+                task.claim(Relation(relation), origin, *pair, sure, by_sense=True)
+    spellings = terms.select(["id", "spelling", "is_name"]).replace_schema_metadata()
+    task.add_spellings(spellings.take(np.union1d(term[wanted], other[wanted])))

@@ -8,7 +8,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from extractors.base.errors import InputError, UnavailableError
-from pipelines.sources.wordnet import cache, source
+from pipelines.sources.wordnet import cache, install
 
 HEADER = "  1 WordNet 3.0 Copyright"
 LINE = 100
@@ -23,7 +23,7 @@ def own_cache(tmp_path, monkeypatch):
 def tiny(tmp_path):
     folder = tmp_path / "site" / "wordnet"
     folder.mkdir(parents=True)
-    for name in source.FILES:
+    for name in install.FILES:
         (folder / name).touch()
     nouns, data, index = ["entity", "animal", "dog"], [HEADER], []
     for n, noun in enumerate(nouns, 1):
@@ -58,7 +58,7 @@ def test_an_archive_is_the_same_wordnet_as_its_folder(tiny):
 
 def test_the_cache_is_reused_mended_and_follows_the_content(tiny):
     lemmas(tiny)
-    [stored] = source.cache_folder().glob("*/wordnet_senses.parquet")
+    [stored] = install.cache_folder().glob("*/wordnet_senses.parquet")
     written = stored.stat().st_ino
     lemmas(tiny)
     assert stored.stat().st_ino == written
@@ -82,23 +82,23 @@ def test_damaged_files_are_named(tiny, damage):
 
 
 def test_a_download_is_found_afterwards(site, monkeypatch):
-    monkeypatch.setenv(source.LOCATION_VARIABLE, f"{site}/wordnet.zip")
-    assert source.find_wordnet() is None
-    location = source.obtain_wordnet()
+    monkeypatch.setenv(install.LOCATION_VARIABLE, f"{site}/wordnet.zip")
+    assert install.find_wordnet() is None
+    location = install.obtain_wordnet()
     assert lemmas(location) == ["animal", "dog", "entity"]
-    assert source.find_wordnet() == location
+    assert install.find_wordnet() == location
 
 
 @pytest.mark.parametrize(("path", "cause"), [("gone.zip", "404"), ("wordnet/data.noun", "zip")])
 def test_a_failed_download_leaves_nothing(site, monkeypatch, path, cause):
-    monkeypatch.setenv(source.LOCATION_VARIABLE, f"{site}/{path}")
+    monkeypatch.setenv(install.LOCATION_VARIABLE, f"{site}/{path}")
     with pytest.raises(UnavailableError, match=cause):
-        source.obtain_wordnet()
-    assert not list(source.cache_folder().iterdir())
+        install.obtain_wordnet()
+    assert not list(install.cache_folder().iterdir())
 
 
 def test_without_wordnet_a_build_warns_unless_it_was_asked_for(run_sources, monkeypatch):
-    monkeypatch.setenv(source.LOCATION_VARIABLE, "nowhere")
+    monkeypatch.setenv(install.LOCATION_VARIABLE, "nowhere")
     assert not run_sources(wordnet=False).warnings
     [warning] = run_sources(wordnet=None).warnings
     assert "wordnet-base" in warning
@@ -107,7 +107,7 @@ def test_without_wordnet_a_build_warns_unless_it_was_asked_for(run_sources, monk
 
 
 def test_a_damaged_wordnet_is_done_without_unless_it_was_asked_for(run_sources, tiny, monkeypatch):
-    monkeypatch.setenv(source.LOCATION_VARIABLE, str(tiny))
+    monkeypatch.setenv(install.LOCATION_VARIABLE, str(tiny))
     (tiny / "data.noun").write_text("")
     without = run_sources(wordnet=None)
     assert "is damaged" in without.warnings[0]
