@@ -165,13 +165,13 @@ def _separate(arguments: list[str], context: typer.Context) -> tuple[list[str], 
         return arguments, []
     from pipelines.execution.progress import quiet_libraries
 
-    with quiet_libraries():
-        from pipelines.execution.beam_runs import separate_options
-
     ours = [
         flag for option in context.command.params for flag in option.opts + option.secondary_opts
     ]
-    return separate_options(arguments, ours)
+    with quiet_libraries():
+        from pipelines.execution.beam_runs import separate_options
+
+        return separate_options(arguments, ours)
 
 
 @contextmanager
