@@ -77,22 +77,6 @@ class Explanation:
     @classmethod
     def from_dict(cls, given: Mapping[str, Any]) -> "Explanation":
         """The reverse of `to_dict`, after a trip through JSON."""
-        antecedent, anaphor = (
-            Reading(side["text"], side["kind"], side["head"], tuple(side["terms"]))
-            for side in (given["antecedent"], given["anaphor"])
-        )
-        reasons = tuple(
-            Reason(
-                reason["group"],
-                tuple(reason["features"]),
-                reason["statement"],
-                reason["detail"],
-                tuple(reason["path"]),
-                tuple(Example(each["text"], each["document"]) for each in reason["examples"]),
-                reason["direct"],
-            )
-            for reason in given["reasons"]
-        )
-        return cls(
-            antecedent, anaphor, given["features"], reasons, given["build"], given["version"]
-        )
+        from pydantic import TypeAdapter  # slow to import, and only this needs it
+
+        return TypeAdapter(cls).validate_python(dict(given))

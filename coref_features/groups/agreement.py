@@ -1,6 +1,7 @@
 """Gender, number, animacy and semantic class. All are probabilities, and none rules a link out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from operator import methodcaller
 from typing import NamedTuple
 
 import numpy as np
@@ -159,12 +160,11 @@ class AgreementPairs(NamedTuple):
     a: AgreementColumns
     b: AgreementColumns
 
-    def singular_with_they(self, share: Callable[[AgreementColumns], Column]) -> Column:
-        """A value of whichever side is singular while the other is "they"."""
-        forward = where_known((self.a.plural == 0) & (self.b.is_they == 1), share(self.a))
-        return np.fmax(
-            forward, where_known((self.b.plural == 0) & (self.a.is_they == 1), share(self.b))
-        )
+    def singular_with_they(self, name: str) -> Column:
+        """A share of whichever side is singular while the other is "they"."""
+        forward = where_known((self.a.plural == 0) & (self.b.is_they == 1), self.a.share(name))
+        backward = where_known((self.b.plural == 0) & (self.a.is_they == 1), self.b.share(name))
+        return np.fmax(forward, backward)
 
 
 class AgreementData(AgreementColumns):
@@ -222,19 +222,19 @@ def number_(pairs: AgreementPairs) -> Column:
     """1 or 0 as their grammatical numbers agree, except that a singular noun agrees with "they"
     as often as it takes that pronoun."""
     agree = 1 - np.abs(pairs.a.plural - pairs.b.plural)
-    return np.fmax(agree, pairs.singular_with_they(lambda columns: columns.share("plural")))
+    return np.fmax(agree, pairs.singular_with_they("plural"))
 
 
 @group.feature("0 to 1", "a student", "they")
 def singular_they(pairs: AgreementPairs) -> Column:
     """For a singular noun with "they": the chance that the noun is a person."""
-    return pairs.singular_with_they(lambda columns: columns.share("person"))
+    return pairs.singular_with_they("person")
 
 
 @group.feature("0 to 1", "the committee", "they")
 def group_they(pairs: AgreementPairs) -> Column:
     """For a singular noun with "they": the chance that the noun is a group or an organisation."""
-    return pairs.singular_with_they(lambda columns: columns.share("organisation"))
+    return pairs.singular_with_they("organisation")
 
 
 @group.feature("0 to 1", "the composer", "he")
@@ -251,15 +251,12 @@ def semantic_class(pairs: AgreementPairs) -> Column:
     return np.vecdot(pairs.a.classes, pairs.b.classes)
 
 
-def _share(name: str) -> Callable[[AgreementColumns], Column]:
-    return lambda columns: columns.share(name)
-
-
 for _name, _word in PRONOUN_OF_GENDER.items():
-    group.add(_name, "0 to 1", f'How often it is "{_word}".', ("the composer",), _share(_name))
+    _meaning = f'How often it is "{_word}".'
+    group.add(_name, "0 to 1", _meaning, ("the composer",), methodcaller("share", _name))
 for _name in CLASSES:
     _meaning = f"The chance that its class is {_name}."
-    group.add(f"class_{_name}", "0 to 1", _meaning, ("the composer",), _share(_name))
+    group.add(f"class_{_name}", "0 to 1", _meaning, ("the composer",), methodcaller("share", _name))
 
 
 @group.feature("0 to 1", "the composer")

@@ -1,7 +1,8 @@
 """Features of a mention's place in its sentence: its verb, its article, and an empty "it"."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from operator import methodcaller
 from typing import NamedTuple
 
 import numpy as np
@@ -253,12 +254,9 @@ def anaphor_definite_first(pairs: ContextPairs) -> Column:
     return pairs.contexts.usage("definite_first", pairs.b)
 
 
-def _usage(name: str) -> Callable[[ContextData], Column]:
-    return lambda contexts: contexts.usage(name)
-
-
 for _name, (_, _meaning) in _USAGE.items():
-    group.add(_name, "0 to 1", f"How often its noun {_meaning}.", ("the sun",), _usage(_name))
+    _compute = methodcaller("usage", _name)
+    group.add(_name, "0 to 1", f"How often its noun {_meaning}.", ("the sun",), _compute)
 
 
 @group.feature("0 to 1", Mention("it", after="is possible that they left"))

@@ -154,10 +154,7 @@ def _reasons(pairs: WikipediaPairs) -> Iterator[Reason]:
                     ["alias"], f"Both can name the article {one.title}", detail, direct=True
                 )
     graph = graph_above(known.batch, [meaning.page for meaning in (*first.pages, *second.pages)])
-    for feature, (unit, partner) in {
-        "instance_of": (first, second),
-        "has_instance": (second, first),
-    }.items():
+    for feature, unit, partner in (("instance_of", first, second), ("has_instance", second, first)):
         for place in unit.places:
             if any(place.page == meaning.page for meaning in partner.pages):
                 yield group.reason(
@@ -175,10 +172,8 @@ def _reasons(pairs: WikipediaPairs) -> Iterator[Reason]:
     measures = ["taxonomy_path", "taxonomy_wu_palmer", "taxonomy_leacock_chodorow"]
     for paths, features in ((pairs.taxonomy, measures), (pairs.graph, ["graph_path"])):
         if len(paths.length) and paths.length.min() > 0:
-            top, is_a = (
-                paths.bags.keys[paths.common.left[paths.length.argmin()]],
-                features is measures,
-            )
+            top = paths.bags.keys[paths.common.left[paths.length.argmin()]]
+            is_a = features is measures
             up, down = (_way_up(graph, unit, int(top), is_a) for unit in (first, second))
             path = _titles(known.batch, up + down[-2::-1])
             where = "the taxonomy" if is_a else "the category graph"

@@ -127,15 +127,7 @@ def build(
                 "resources": {"wordnet": wordnet, "corrections": corrections, "vectors": vectors},
                 "word2vec": {"train": word2vec},
                 "runner": {"name": runner, "workers": workers},
-                "reading": {
-                    "format": input_format,
-                    "encoding": encoding,
-                    "delimiter": delimiter,
-                    "text_column": text_column,
-                    "encyclopedic": encyclopedic,
-                    "allow_other_languages": allow_other_languages,
-                    "max_bad_share": max_bad_share,
-                },
+                "reading": reading.given(context),
             }
             settled = configure(config, paths, overrides, beam_options, exclude or ())
             with progress_display(quiet or dry_run) as progress:

@@ -111,7 +111,5 @@ def _print_sizes(sizes: Mapping[str, int], unit: str) -> None:
         | {"largest": [f"{part} {size:,}" for part, size in within.most_common(4) if part]}
         for whole, within in parts.items()
     ]
-    has_parts = any(row["largest"] for row in rows)
-    output.print_rows(
-        rows, ("part", unit, "largest") if has_parts else ("part", unit), Format.TABLE
-    )
+    largest = ["largest"] if any(row["largest"] for row in rows) else []
+    output.print_rows(rows, ("part", unit, *largest), Format.TABLE)

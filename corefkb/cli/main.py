@@ -22,16 +22,14 @@ COMMANDS = {
     "Build": {
         "build": ["build", "init"],
         "fetch": ["download", "crawl"],
-        "text": ["text"],
-        "extract": ["extract"],
+        "text": ["text", "extract"],
     },
     "Inspect": {
         "show": ["show"],
         "why": ["why"],
         "browse": ["search", "hypernyms", "hyponyms", "parts", "wholes", "similar", "tree"],
         "audit": ["sample", "stats", "check"],
-        "score": ["score"],
-        "profile": ["profile"],
+        "score": ["score", "profile"],
     },
     "Operate": {"versions": ["builds", "diff", "rollback", "copy"], "export": ["export"]},
     "Features": {"features": ["features"], "serve": ["serve"]},

@@ -1,79 +1,68 @@
 """The flags that say how to read input files, for every command that reads them."""
 
-from typing import Annotated
+from dataclasses import fields
+from typing import Annotated, Any
 
 import typer
 
-_PANEL = "Reading"
+
+def _flag(name: str, help: str, metavar: str | None = None) -> Any:
+    return typer.Option(name, help=help, metavar=metavar, rich_help_panel="Reading")
+
 
 ExcludeOption = Annotated[
     list[str] | None,
-    typer.Option(
+    _flag(
         "--exclude",
-        metavar="PATTERN",
-        help="Leave out files and folders, such as `'*.pdf'` or `drafts`. May be repeated.",
-        rich_help_panel=_PANEL,
+        "Leave out files and folders, such as `'*.pdf'` or `drafts`. May be repeated.",
+        "PATTERN",
     ),
 ]
 InputFormatOption = Annotated[
     str | None,
-    typer.Option(
+    _flag(
         "--input-format",
-        metavar="FORMAT",
-        help="One of text, markdown, jsonl, csv, parquet, wikiextractor, xml, sql and categories. "
+        "One of text, markdown, jsonl, csv, parquet, wikiextractor, xml, sql and categories. "
         "By default each file's content tells.",
-        rich_help_panel=_PANEL,
+        "FORMAT",
     ),
 ]
 EncodingOption = Annotated[
     str | None,
-    typer.Option(
-        "--encoding",
-        metavar="NAME",
-        help="Such as mac-roman. UTF-8, UTF-16 and Windows-1252 need no option.",
-        rich_help_panel=_PANEL,
+    _flag(
+        "--encoding", "Such as mac-roman. UTF-8, UTF-16 and Windows-1252 need no option.", "NAME"
     ),
 ]
 DelimiterOption = Annotated[
-    str | None,
-    typer.Option(
-        "--delimiter",
-        metavar="CHAR",
-        help="What separates columns: a character, or tab.",
-        rich_help_panel=_PANEL,
-    ),
+    str | None, _flag("--delimiter", "What separates columns: a character, or tab.", "CHAR")
 ]
 TextColumnOption = Annotated[
-    str | None,
-    typer.Option(
-        "--text-column",
-        metavar="NAME",
-        help="The column or JSON field that holds the text.",
-        rich_help_panel=_PANEL,
-    ),
+    str | None, _flag("--text-column", "The column or JSON field that holds the text.", "NAME")
 ]
 EncyclopedicOption = Annotated[
     bool | None,
-    typer.Option(
+    _flag(
         "--encyclopedic/--no-encyclopedic",
-        help="Each document is about its title, as a Wikipedia article is.",
-        rich_help_panel=_PANEL,
+        "Each document is about its title, as a Wikipedia article is.",
     ),
 ]
 AllowOtherLanguagesOption = Annotated[
     bool | None,
-    typer.Option(
-        "--allow-other-languages/--english-only",
-        help="Read a wiki that is not in English.",
-        rich_help_panel=_PANEL,
-    ),
+    _flag("--allow-other-languages/--english-only", "Read a wiki that is not in English."),
 ]
 MaxBadShareOption = Annotated[
     float | None,
-    typer.Option(
+    _flag(
         "--max-bad-share",
-        metavar="SHARE",
-        help="Fail when more than this share of a file's records are malformed (default 0.1).",
-        rich_help_panel=_PANEL,
+        "Fail when more than this share of a file's records are malformed (default 0.1).",
+        "SHARE",
     ),
 ]
+
+
+def given(context: typer.Context) -> dict[str, Any]:
+    """The fields of `ReadOptions` that the command's flags set."""
+    from pipelines.readers import ReadOptions
+
+    flags = context.params | {"format": context.params["input_format"]}
+    return {f.name: flags[f.name] for f in fields(ReadOptions) if flags[f.name] is not None}

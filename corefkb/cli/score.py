@@ -1,11 +1,17 @@
-"""`corefkb score`: a number for each pair of terms in a file."""
+"""`corefkb score` and `corefkb profile`: numbers for many pairs or terms at once."""
 
 from typing import Annotated
 
 import typer
 
-from corefkb.cli.options import KbOption
+from corefkb.cli.lookup import reading
+from corefkb.cli.options import FormatOption, JsonOption, KbOption, choose_format
+from corefkb.cli.output import print_rows
+from extractors.base.errors import InputError
 from kb.safe_text import plain
+
+_SHARES = ("masculine", "feminine", "neuter", "plural", "animate")
+_COLUMNS = ("term", *_SHARES, "class", "count", "basis", "matched")
 
 
 def score(
@@ -44,3 +50,43 @@ def score(
             scores = score_pairs(knowledge, relation.lower(), pairs, measure.lower())
     for (term, other), value in zip(pairs, scores, strict=True):
         print(plain(term), plain(other), "" if value is None else f"{value:.6g}", sep="\t")
+
+
+def profile(
+    terms: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="TERM...", show_default=False, help="Nouns, phrases or names."),
+    ] = None,
+    file: Annotated[
+        str | None,
+        typer.Option("--file", metavar="FILE", help="A term a line, or `-` for standard input."),
+    ] = None,
+    kb: KbOption = None,
+    as_json: JsonOption = False,
+    output: FormatOption = None,
+) -> None:
+    """Which pronouns refer to a term, whether it is animate, and its semantic class.
+
+    Capitals make a name. A phrase that is not known backs off to its head or its first name,
+    and `basis` says so.
+
+    `corefkb profile nurse band Turkey turkey "Anna Kowalczyk"`
+    """
+    from kb.read.profiles import look_up
+
+    chosen = choose_format(as_json, output)
+    if not terms and file is None:
+        raise InputError("give some terms, or a file of them with --file.")
+    wanted = list(terms or ())
+    if file is not None:
+        from pipelines.readers import read_table
+
+        wanted += [row.cells[0] for row in read_table(file, columns=1, header=("term",))]
+
+    with reading(kb) as knowledge:
+        profiles = look_up(knowledge, wanted)
+    rows = (
+        {"term": term, **found.to_dict(), "count": found.count}
+        for term, found in zip(wanted, profiles, strict=True)
+    )
+    print_rows(rows, _COLUMNS, chosen)

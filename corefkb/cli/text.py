@@ -1,6 +1,6 @@
-"""`corefkb text`: what a build would read."""
+"""`corefkb text` and `corefkb extract`: what a build would read, and the facts stated there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import islice
 from typing import Annotated, Any
@@ -9,10 +9,14 @@ import typer
 
 from corefkb.cli import read_options as flags
 from corefkb.cli.output import note, print_json
+from extractors.base.documents import Document, Link
 from extractors.base.errors import InputError
+
+_BATCH_CHARACTERS = 2_000_000
 
 
 def text(
+    context: typer.Context,
     inputs: Annotated[
         list[str],
         typer.Argument(metavar="INPUT...", help="Files, folders or globs; - is standard input."),
@@ -37,7 +41,6 @@ def text(
 
     Example: `corefkb text simplewiki-latest-pages-articles.xml.bz2 --limit 3`
     """
-    from extractors.base.documents import Document, Link
     from pipelines.readers import (
         Exclusions,
         ReadOptions,
@@ -48,15 +51,7 @@ def text(
         suggesting_exclusion,
     )
 
-    options = ReadOptions(
-        format=input_format,
-        encoding=encoding,
-        delimiter=delimiter,
-        text_column=text_column,
-        encyclopedic=bool(encyclopedic),
-        allow_other_languages=bool(allow_other_languages),
-        max_bad_share=ReadOptions.max_bad_share if max_bad_share is None else max_bad_share,
-    )
+    options = ReadOptions(**flags.given(context))
     tally, exclusions = Tally(), Exclusions(exclude or ())
     seen: set[type] = set()
 
@@ -81,3 +76,52 @@ def text(
         note("The inputs hold no links.")
     if not links and Document not in seen:
         note("The inputs hold links but no prose. Give --links to see them.")
+
+
+def extract(
+    context: typer.Context,
+    inputs: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="Anything that `build` reads; - is standard input."),
+    ],
+    input_format: flags.InputFormatOption = None,
+    encoding: flags.EncodingOption = None,
+    delimiter: flags.DelimiterOption = None,
+    text_column: flags.TextColumnOption = None,
+    encyclopedic: flags.EncyclopedicOption = None,
+    allow_other_languages: flags.AllowOtherLanguagesOption = None,
+    max_bad_share: flags.MaxBadShareOption = None,
+) -> None:
+    """Print the is-a and part-of facts in a text as JSON lines, before any scoring.
+
+    Example: `echo "They grow fruits such as apples." | corefkb extract -`
+    """
+    from extractors.statements import find_statements
+    from pipelines.readers import ReadOptions, Tally, clean, find_inputs, read_records
+
+    options = ReadOptions(**flags.given(context))
+    tally = Tally()
+    documents = (
+        item
+        for input in find_inputs(inputs, streams=True)
+        for record in read_records(input, options, tally)
+        for item in clean(record, tally)
+        if isinstance(item, Document)
+    )
+    for batch in _batches(documents):
+        for statement in find_statements(batch):
+            print_json(statement._asdict())
+    for line in tally.describe():
+        note(line)
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text)
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch

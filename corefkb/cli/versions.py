@@ -39,10 +39,8 @@ def builds(kb: KbOption = None, as_json: JsonOption = False, format: FormatOptio
         for state, manifest in found.items()
         if manifest
     ]
-    if chosen is Format.TABLE:  # the id begins with the time
-        output.print_rows(rows, ("state", "build", "facts", "digest"), chosen)
-    else:
-        output.print_rows(rows, ("state", "build", "created", "facts", "digest"), chosen)
+    created = () if chosen is Format.TABLE else ("created",)  # the id begins with the time
+    output.print_rows(rows, ("state", "build", *created, "facts", "digest"), chosen)
 
 
 def diff(
@@ -89,16 +87,12 @@ def diff(
 
 def _print_difference(difference: "BuildDifference", chosen: Format) -> None:
     old, new = difference.old, difference.new
-    kinds: list[dict[str, Any]] = [
-        {"kind": kind, "before": old.kinds.get(kind, 0), "after": new.kinds.get(kind, 0)}
-        | (
-            {"added": difference.added[kind], "removed": difference.removed[kind]}
-            if is_fact
-            else {}
-        )
-        for kind in {**new.facts, **old.facts, **new.kinds, **old.kinds}
-        for is_fact in [kind in old.facts or kind in new.facts]
-    ]
+    kinds: list[dict[str, Any]] = []
+    for kind in {**new.facts, **old.facts, **new.kinds, **old.kinds}:
+        row = {"kind": kind, "before": old.kinds.get(kind, 0), "after": new.kinds.get(kind, 0)}
+        if kind in old.facts or kind in new.facts:
+            row |= {"added": difference.added[kind], "removed": difference.removed[kind]}
+        kinds.append(row)
     columns, same = ("kind", "before", "after", "added", "removed"), old.digest == new.digest
     examples = [fact._asdict() for fact in difference.examples]
     if chosen is Format.JSON:

@@ -30,19 +30,13 @@ def analyse(documents: Sequence[Document]) -> Analysis:
     retag_first_words(stream, np.repeat(tokens.sentence_document, lengths))
     lemma = lemmatise(words, word, tag, model.vocabulary.lemmas, lexicon)
     return Analysis(
+        **vars(tokens),
         documents=documents,
         lexicon=lexicon,
-        words=words,
-        word=word,
         tag=tag,
         lemma=lemma,
         sentence=np.repeat(np.arange(len(lengths), dtype=np.int32), lengths),
-        sentences=tokens.sentences,
-        sentence_start=sentence_start,
-        sentence_document=tokens.sentence_document,
-        sentence_opens_paragraph=tokens.sentence_opens_paragraph,
         phrases=find_phrases(stream, find_names(stream), lemma, lexicon),
-        overlong_sentences=tokens.overlong_sentences,
     )
 
 

@@ -69,22 +69,31 @@ class Phrases:
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    documents: Sequence[Document]
-    lexicon: Lexicon
+class Tokens:
+    """What is known of a batch without a model."""
+
     words: list[str]  # the distinct tokens, as written
-    # One entry a token.
-    word: Indices  # in `words`
-    tag: Indices  # in `TAGS`
-    lemma: Indices  # in the lexicon: lower case but for acronyms, and never marked as a name
-    sentence: Indices
+    word: Indices  # for each token, in `words`
+
     # One entry a sentence. Each document's sentences are adjacent and in order.
     sentences: Sequence[str]
     sentence_start: Indices  # first token; one more entry closes the last sentence
     sentence_document: Indices
     sentence_opens_paragraph: Mask
-    phrases: Phrases
+
     overlong_sentences: int = 0  # dropped for passing the limits in `tokens`
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Analysis(Tokens):
+    documents: Sequence[Document]
+    lexicon: Lexicon
+    phrases: Phrases
+
+    # One entry a token.
+    tag: Indices  # in `TAGS`
+    lemma: Indices  # in the lexicon: lower case but for acronyms, and never marked as a name
+    sentence: Indices
 
     def has_tag(self, *tags: str) -> Mask:
         """Which tokens have one of the tags."""

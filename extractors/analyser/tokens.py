@@ -8,13 +8,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain, count
 
 import numpy as np
 
-from extractors.analyser.analysis import Indices, Mask
+from extractors.analyser.analysis import Indices, Tokens
 from extractors.english.abbreviations import (
     ABBREVIATIONS,
     LEADING_ABBREVIATIONS,
@@ -61,19 +60,6 @@ class _Opening(IntEnum):
 
 # Whether a sentence ends, by the ending of one chunk and the opening of the next.
 _BREAKS = np.array([[0, 0, 0, 0], [0, 1, 1, 1], [0, 0, 0, 1], [0, 0, 1, 1]], dtype=bool)
-
-
-@dataclass(frozen=True)
-class Tokens:
-    """The fields of `Analysis` that need no model."""
-
-    words: list[str]
-    word: Indices
-    sentences: list[str]
-    sentence_start: Indices
-    sentence_document: Indices
-    sentence_opens_paragraph: Mask
-    overlong_sentences: int
 
 
 def plain(text: str) -> str:

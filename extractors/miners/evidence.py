@@ -138,6 +138,3 @@ def _combine(rows: pa.Table) -> pa.Table:
     grouped = rows.group_by(["term", "other"], use_threads=False)
     combined = grouped.aggregate([([], "count_all"), ("sentence", "min")])
     return combined.rename_columns(["term", "other", "count", "sentence"])
-
-
-Evidence = Collector  # its earlier name, which docs/extending.md still uses

@@ -1,10 +1,10 @@
 """Conditions on any number of values, which cost one bound parameter on either database."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from sqlalchemy import Boolean, ColumnElement, Connection, Dialect, Executable, Text, bindparam
+from sqlalchemy import Boolean, ColumnElement, Dialect, Text, bindparam
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -19,17 +19,11 @@ def among(column: ColumnElement[Any], values: Iterable[int] | Iterable[str]) -> 
 
 
 def asked(column: ColumnElement[Any], name: str = "asked") -> ColumnElement[bool]:
-    """The same, in a statement that is built once and given its values by `fetch`.
+    """The same, in a statement that is built once and given its values when it runs.
 
     Building a statement takes longer than running it for a small batch.
     """
     return _among(column, name, None)
-
-
-def fetch(
-    connection: Connection, query: Executable, values: Iterable[int] | Iterable[str]
-) -> Sequence[Any]:
-    return connection.execute(query, {"asked": values}).all()
 
 
 def _among(column: ColumnElement[Any], name: str | None, values: Any) -> ColumnElement[bool]:

@@ -16,7 +16,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from extractors.base.errors import CorefkbError, InputError, UnavailableError
 from kb.databases.base import NoBuildError, Snapshot, Store
 from kb.manifest import Manifest, refuse_newer_format
-from kb.schema.manifest import manifest as manifest_table
+from kb.schema.base import manifest as manifest_table
 
 try:
     import psycopg

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DatabaseError
 from extractors.base.errors import CorefkbError, InputError, UnavailableError
 from kb.databases.base import NoBuildError, Snapshot, Store
 from kb.manifest import Manifest, refuse_newer_format
-from kb.schema.manifest import manifest as manifest_table
+from kb.schema.base import manifest as manifest_table
 
 APPLICATION_ID = b"CRKB"  # bytes 68 to 71 of the file
 _MAGIC = b"SQLite format 3\0"

@@ -20,9 +20,9 @@ from kb.read.wikipedia import AliasKind
 from kb.read.wordnet import Pointer
 from kb.safe_text import inert, safe_json
 from kb.schema import metadata
+from kb.schema.base import referenced_table
 from kb.schema.isa_rules import Rule
 from kb.schema.profiles import CLASSES, GENDERS, PER_MILLE, REASONS, Role
-from kb.schema.references import referenced_table
 from kb.schema.relations import Relation, Space
 from kb.schema.vectors import decode_vectors
 from kb.write.staging import arrow_schema

@@ -13,8 +13,8 @@ from kb.databases.base import Snapshot
 from kb.databases.batching import among
 from kb.read.wordnet import Pointer
 from kb.schema import metadata
+from kb.schema.base import referenced_table
 from kb.schema.lexical import facts, terms
-from kb.schema.references import referenced_table
 from kb.schema.relations import Relation
 from kb.schema.wikipedia import wiki_links, wiki_pages
 from kb.schema.wordnet import wordnet_links, wordnet_synsets

@@ -54,6 +54,8 @@ def strongest(knowledge: Knowledge, selection: FactSelection, limit: int | None)
 def neighbours_of(
     knowledge: Knowledge, term: Term, limit: int | None, min_similarity: float = 0.0
 ) -> list[Neighbour]:
+    if limit is not None and limit < 0:
+        limit = None  # as SQLite reads a negative limit on facts
     return [
         Neighbour(term.spelling, other, similarity, tuple(shared.split("; ")) if shared else ())
         for *_, other, similarity, shared in knowledge.neighbours([term.id])

@@ -146,9 +146,8 @@ class Knowledge(Protocol):
     def synsets(self, ids: Ids) -> dict[int, Synset]: ...
 
     def synset_links(
-        self, ids: Ids, pointers: Iterable[Pointer], *, backwards: bool = False
-    ) -> dict[int, list[tuple[Pointer, int]]]:
-        """`backwards` gives those that point at each synset: its hyponyms, its parts."""
+        self, ids: Ids, pointers: Iterable[Pointer]
+    ) -> dict[int, list[tuple[Pointer, int]]]: ...
 
     def synonyms(self, ids: Ids) -> dict[int, list[str]]:
         """Each synset's words, the most used first."""

@@ -123,9 +123,7 @@ def parse(text: str) -> Query:
 
     head = singular(parts[end - 1])
     phrase = " ".join([*parts[: end - 1], head])
-    if head == parts[end - 1]:
-        return Query(phrase, head)
-    return Query(phrase, head, plural=True)
+    return Query(phrase, head, plural=head != parts[end - 1])
 
 
 def _candidates(query: Query) -> Iterator[_Candidate]:

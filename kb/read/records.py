@@ -78,9 +78,7 @@ class FactSelection(NamedTuple):
     relations: Sequence[Relation]
     reverse: bool
     keep: Filter
-    doubtful_below: tuple[float, int] | None = (
-        None  # drop those under both this confidence and count
-    )
+    doubtful_below: tuple[float, int] | None = None  # drop facts under this confidence and count
 
 
 class FactRow(NamedTuple):

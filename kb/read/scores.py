@@ -3,12 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from extractors.base.errors import InputError
 from kb.read.knowledge import Knowledge
+from kb.read.records import FactScores
 from kb.read.taxonomy import isa_scores
 from kb.read.terms import readings
 from kb.schema.relations import BORROWED, IS_A, PART_OF, SMOOTHING_SPACES, Relation, Space
@@ -22,8 +22,7 @@ _STORED = {
     "possessor": (Relation.POSSESSOR,),
     "similar": IS_A,
 }
-_COUNTED = ("count", "patterns", "ppmi")
-_OF_FACTS = ("combined", "confidence", *_COUNTED, "svd")
+_OF_FACTS = ("combined", "confidence", "count", "patterns", "ppmi", "svd")
 MEASURES = dict.fromkeys(_STORED, _OF_FACTS) | {
     "similar": ("combined", "cosine", "association"),
     "isa": ("combined",),
@@ -31,14 +30,7 @@ MEASURES = dict.fromkeys(_STORED, _OF_FACTS) | {
 _BATCH = 2000
 
 
-class _Fact(NamedTuple):
-    confidence: float
-    times: int
-    patterns: int
-    ppmi: float
-
-
-_UNSEEN = _Fact(0.0, 0, 0, 0.0)
+_UNSEEN = FactScores(0, 0, 0, confidence=0.0, times=0, patterns=0, ppmi=0.0)
 
 
 def score_pairs(
@@ -72,10 +64,9 @@ class _RelationScorer:
         self._spaces = SMOOTHING_SPACES[stored[0]]
         self._readings = {text: [t.id for t in readings(knowledge, text)[:2]] for text in texts}
         ids = {id for found in self._readings.values() for id in found}
-        self._facts: dict[int, dict[int, _Fact]] = defaultdict(dict)
-        for term, _, other, confidence, times, patterns, ppmi in knowledge.fact_scores(ids, stored):
-            self._facts[term][other] = _Fact(confidence, times, patterns, ppmi or 0.0)
-
+        self._facts: dict[int, dict[int, FactScores]] = defaultdict(dict)
+        for fact in knowledge.fact_scores(ids, stored):
+            self._facts[fact.term][fact.other] = fact._replace(ppmi=fact.ppmi or 0.0)
         spaces = [*self._spaces, Space.THESAURUS, Space.ASSOCIATION]
         self._vectors = _decoded(knowledge.vectors(ids, spaces))
         if relation == "hypernym":
@@ -115,7 +106,7 @@ class _RelationScorer:
         if measure in ("cosine", "association"):
             space = Space.THESAURUS if measure == "cosine" else Space.ASSOCIATION
             return self._dot(term, other, space, space)
-        return self._fact(term, other)[("confidence", *_COUNTED).index(measure)]
+        return getattr(self._fact(term, other), "times" if measure == "count" else measure)
 
     def _combined(self, term: int, other: int) -> float | None:
         stated, converse = self._fact(term, other).confidence, self._fact(other, term).confidence
@@ -133,7 +124,7 @@ class _RelationScorer:
         reverse = self._dot(other, term, *self._spaces) or 0.0
         return _BLENDS[self._relation](stated, converse, smoothed or 0.0, reverse)
 
-    def _fact(self, term: int, other: int) -> _Fact:
+    def _fact(self, term: int, other: int) -> FactScores:
         return self._facts[term].get(other, _UNSEEN)
 
     def _dot(self, term: int, other: int, left: Space, right: Space) -> float | None:

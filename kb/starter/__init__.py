@@ -15,7 +15,7 @@ from platformdirs import user_cache_path
 from extractors.base.errors import InputError, LockedError
 from kb.databases.sqlite import SqliteStore, is_knowledge_base_file
 from kb.schema import FORMAT_VERSION
-from kb.write.lock import lock
+from kb.write.sqlite_publisher import lock_file
 
 PACKED = Path(__file__).with_name("starter.zip")
 
@@ -62,7 +62,7 @@ def _is_usable(path: Path) -> bool:
 
 
 def _unpack(packed: Path, path: Path) -> None:
-    with SqliteStore(path, str(path)) as store, lock(store) as publisher:
+    with SqliteStore(path, str(path)) as store, lock_file(store) as publisher:
         if publisher.current:
             return
         from kb.starter.packing import unpack

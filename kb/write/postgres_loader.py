@@ -15,7 +15,7 @@ from sqlalchemy.dialects import postgresql
 from kb.databases.postgres import MARK, NEXT
 from kb.manifest import Manifest
 from kb.schema import metadata
-from kb.schema.manifest import manifest as manifest_table
+from kb.schema.base import manifest as manifest_table
 from kb.write.publisher import Progress
 from kb.write.staging import Staging
 

@@ -7,7 +7,7 @@ import os
 import time
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import psycopg
@@ -224,13 +224,8 @@ def _limit_lock_wait(connection: "psycopg.Connection[Any]", seconds: float) -> N
 @contextmanager
 def lock_schema(store: PostgresStore) -> Iterator[PostgresPublisher]:
     try:
-        publisher = PostgresPublisher(store)
+        with closing(PostgresPublisher(store)) as publisher:
+            publisher.check_target()
+            yield publisher
     except psycopg.Error as error:
         raise store.explain(error) from None
-    try:
-        publisher.check_target()
-        yield publisher
-    except psycopg.Error as error:
-        raise store.explain(error) from None
-    finally:
-        publisher.close()

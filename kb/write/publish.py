@@ -7,18 +7,20 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kb.databases.sqlite import SqliteStore
 from kb.databases.targets import Target, locate
 from kb.manifest import Manifest
 from kb.schema import FORMAT_VERSION
 from kb.schema.relations import Relation
 from kb.write.digest import digest
 from kb.write.gates import Gates
-from kb.write.lock import lock
 from kb.write.publisher import Progress, Publisher
+from kb.write.sqlite_publisher import lock_file
 from kb.write.staging import Staging
 
 
@@ -29,8 +31,12 @@ def build_lock(target: Target) -> Iterator[Publisher]:
     It fails at once if another build holds it, if the target cannot be written,
     or if something other than a knowledge base is there.
     """
-    with locate(target) as store, lock(store) as publisher:
-        yield publisher
+    with locate(target) as store:
+        lock: Any = lock_file
+        if not isinstance(store, SqliteStore):  # PostgreSQL's driver may not be installed
+            from kb.write.postgres_publisher import lock_schema as lock
+        with lock(store) as publisher:
+            yield publisher
 
 
 def publish(

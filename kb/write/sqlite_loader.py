@@ -16,7 +16,7 @@ from sqlalchemy.schema import CreateIndex, CreateTable
 from kb.databases.sqlite import APPLICATION_ID
 from kb.manifest import Manifest
 from kb.schema import metadata
-from kb.schema.manifest import manifest as manifest_table
+from kb.schema.base import manifest as manifest_table
 from kb.write.publisher import Progress
 from kb.write.staging import Staging
 

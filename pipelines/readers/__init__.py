@@ -8,7 +8,7 @@
 is a pure function, so it can run wherever the record's shard goes.
 """
 
-from extractors.text.wikitext import WikiPage
+from extractors.text.wikitext.page import WikiPage
 from pipelines.readers.exclusions import Exclusions, suggesting_exclusion
 from pipelines.readers.inputs import Input, find_inputs
 from pipelines.readers.options import ReadOptions

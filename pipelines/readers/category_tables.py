@@ -7,7 +7,7 @@ from itertools import islice
 from extractors.base.documents import Link, LinkKind
 from extractors.base.errors import InputError
 from extractors.english.column_names import ARTICLE_COLUMNS, CHILD_COLUMNS, PARENT_COLUMNS
-from extractors.text.wikitext.titles import MAX_TITLE_LENGTH, canonical_title
+from extractors.text.wikitext.page import MAX_TITLE_LENGTH, canonical_title
 from pipelines.readers.delimited import Header, find_header, trimmed
 from pipelines.readers.input_file import InputFile
 from pipelines.readers.options import ReadOptions
@@ -49,9 +49,8 @@ def recognises(file: InputFile, options: ReadOptions) -> bool:
     # The same header suits texts and their labels, but those have sentences in them.
     rows = file.head.split("\n", header.line + _ROWS_SAMPLED)[header.line :][:_ROWS_SAMPLED]
     rows = list(filter(None, rows))
-    return 2 * sum(any(map(_is_prose, split_names(row, header.delimiter))) for row in rows) <= len(
-        rows
-    )
+    prose = [row for row in rows if any(map(_is_prose, split_names(row, header.delimiter)))]
+    return 2 * len(prose) <= len(rows)
 
 
 def _is_prose(cell: str) -> bool:

@@ -13,8 +13,7 @@ import numpy as np
 
 from extractors.base.documents import Link
 from extractors.base.errors import InputError
-from extractors.text.wikitext.page import ARTICLE_NAMESPACE, CATEGORY_NAMESPACE
-from extractors.text.wikitext.titles import canonical_title
+from extractors.text.wikitext.page import ARTICLE_NAMESPACE, CATEGORY_NAMESPACE, canonical_title
 from pipelines.readers.input_file import InputFile, display_name, open_file
 from pipelines.readers.languages import require_english_dump_name
 from pipelines.readers.options import ReadOptions
@@ -43,12 +42,8 @@ class _Titles:
     """Titles by number, in about 40 bytes each. A dictionary would take five times that."""
 
     def __init__(self, entries: Iterator[tuple[int, int, str]]) -> None:
-        ids, self._kinds, self._ends, self._text = (
-            array("q"),
-            bytearray(),
-            array("q", [0]),
-            bytearray(),
-        )
+        ids, self._ends = array("q"), array("q", [0])
+        self._kinds, self._text = bytearray(), bytearray()
         for id, kind, title in entries:
             ids.append(id)
             self._kinds.append(kind)

@@ -20,8 +20,8 @@ from extractors.text.wikitext.page import (
     CATEGORY_NAMESPACE,
     FILE_NAMESPACE,
     WikiPage,
+    canonical_title,
 )
-from extractors.text.wikitext.titles import canonical_title
 from pipelines.readers.input_file import TOO_LARGE, InputFile, NotTextError
 from pipelines.readers.languages import require_english
 from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions

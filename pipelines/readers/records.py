@@ -9,9 +9,9 @@ from extractors.base.documents import Document, Link
 from extractors.base.errors import InputError
 from extractors.english.column_names import TEXT_COLUMNS
 from extractors.text.prose import cut_point, looks_wrapped, one_line, tidy
-from extractors.text.wikitext import WikiPage
 from extractors.text.wikitext.cleaning import is_about_its_title
 from extractors.text.wikitext.extracts import prose_of_extract
+from extractors.text.wikitext.page import WikiPage
 from pipelines.readers.input_file import InputFile
 from pipelines.readers.languages import require_english_address
 from pipelines.readers.options import MAX_DOCUMENT_CHARACTERS, ReadOptions

@@ -26,6 +26,11 @@ def test_each_direction_has_its_method(kb):
     assert kb.profile("Anna Karenina").feminine > 0.9
 
 
+def test_a_negative_limit_leaves_out_no_neighbour(kb):
+    assert kb.similar("dog", limit=-1) == kb.similar("dog", limit=None) != []
+    assert kb.entry("dog", limit=-1).neighbours == kb.similar("dog", limit=None)
+
+
 def test_scores_tell_unrelated_from_unknown(kb):
     pairs = [("dog", "animal"), ("dog", "country"), ("zebra", "animal")]
     assert kb.score("hypernym", pairs, measure="count") == [3, 0, None]

@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 
 from extractors.base.errors import InputError, LockedError, QualityGateError
 from extractors.base.terms import term_id
-from kb.databases.batching import among, asked, fetch
+from kb.databases.batching import among, asked
 from kb.manifest import Manifest, SourceInfo
 from kb.schema.lexical import facts, sentences, terms, vectors
 from kb.store import locate, open_store
@@ -79,7 +79,7 @@ def test_among_takes_any_number_of_ids_or_strings(stage, target):
         assert lemmas(among(terms.c.id, [])) == []
         assert lemmas(among(terms.c.lemma, set())) == []
         prepared = select(terms.c.lemma).where(asked(terms.c.id))
-        assert fetch(snapshot.connection, prepared, {dog}) == [("dog",)]
+        assert snapshot.connection.execute(prepared, {"asked": {dog}}).all() == [("dog",)]
         assert lemmas(among(terms.c.lemma, ["cat", "dog\0", "\udc80", '"},', "') --"])) == ["cat"]
 
 

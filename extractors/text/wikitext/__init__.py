@@ -1,5 +1,1 @@
 """Wikitext in, prose and links out."""
-
-from extractors.text.wikitext.page import WikiPage
-
-__all__ = ["WikiPage"]

@@ -9,9 +9,8 @@ from extractors.english.articles import APPENDIX, LIST_TITLE
 from extractors.text.prose import tidy
 from extractors.text.wikitext import blocks, inline
 from extractors.text.wikitext.holes import mended_lines
-from extractors.text.wikitext.page import CATEGORY_NAMESPACE, WikiPage
+from extractors.text.wikitext.page import CATEGORY_NAMESPACE, WikiPage, canonical_title
 from extractors.text.wikitext.templates import expand_templates
-from extractors.text.wikitext.titles import canonical_title
 
 _REDIRECT = re.compile(r"\s*+#redirect\s*+:?\s*+\[\[([^\[\]|]*+)", re.IGNORECASE)
 _HEADING = re.compile(r"\n(=[^\n]*=)[ \t]*+(?=\n)")

@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from extractors.text.prose import one_line
-from extractors.text.wikitext.titles import MAX_TITLE_LENGTH, canonical_title
+from extractors.text.wikitext.page import MAX_TITLE_LENGTH, canonical_title
 
 WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]*+)(?:\|((?:[^\[\]]++|\[[^\[\]]*+\])*+))?\]\]([a-z]*+)")
 _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:|mailto:|(?=//))[^\s\[\]]*+ ?([^\[\]\n]*+)\]")

@@ -172,14 +172,11 @@ def _prefixed(prefix: str) -> Renderer:
     return lambda call: f"{prefix}{call[0]}".strip()
 
 
-def _ship(prefix: str) -> Renderer:
-    return _prefixed(f"{prefix.upper()} ")
-
-
 def _each(names: str, renderer: Renderer) -> dict[str, Renderer]:
     return dict.fromkeys(names.split(", "), renderer)
 
 
+_SHIP_PREFIXES = ("USS", "HMS", "HMAS", "HMCS", "SMS", "SS", "RMS", "MV")
 RENDERERS: dict[str, Renderer] = {
     **_each(
         "nowrap, nobr, nobreak, small, smaller, big, larger, sic, em, strong, var, mvar, math, "
@@ -216,9 +213,7 @@ RENDERERS: dict[str, Renderer] = {
     **_each("chem, gaps", lambda call: "".join(call.positional)),
     **_each("ship, sortname", lambda call: f"{call[0]} {call[1]}"),
     **_each("sclass, sclass-, sclass2", lambda call: f"{call[0]}-class {call[1]}"),
-    **{
-        prefix: _ship(prefix) for prefix in ("uss", "hms", "hmas", "hmcs", "sms", "ss", "rms", "mv")
-    },
+    **{ship.lower(): _prefixed(f"{ship} ") for ship in _SHIP_PREFIXES},
 }
 
 CONSTANTS = {

@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Executable, select
 
-from kb.databases.batching import fetch
 from kb.manifest import Manifest
 from kb.schema.lexical import origins
 
@@ -19,7 +18,7 @@ class Queries:
         self.manifest, self.build = manifest, manifest.build
 
     def _fetch(self, query: Executable, keys: Iterable[int] | Iterable[str]) -> Sequence[Any]:
-        return fetch(self._connection, query, keys)
+        return self._connection.execute(query, {"asked": keys}).all()
 
     def _origins(self) -> Sequence[Any]:
         """The whole table, which is small. A pooled connection keeps it until the build changes."""

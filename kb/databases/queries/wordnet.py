@@ -28,11 +28,10 @@ _DERIVED = (
 
 class WordNetQueries(Queries):
     def senses(self, lemmas: Iterable[str]) -> dict[str, list[WordSense]]:
+        rows = self._fetch(_BY_LEMMA, set(map(fold, lemmas)))
         return grouped(
             (lemma, WordSense(synset, rank, spelling or lemma, uses))
-            for lemma, synset, rank, spelling, uses in self._fetch(
-                _BY_LEMMA, set(map(fold, lemmas))
-            )
+            for lemma, synset, rank, spelling, uses in rows
         )
 
     def derived_nouns(self, lemmas: Iterable[str]) -> dict[str, list[int]]:
@@ -45,10 +44,10 @@ class WordNetQueries(Queries):
         }
 
     def synset_links(
-        self, ids: Ids, pointers: Iterable[Pointer], *, backwards: bool = False
+        self, ids: Ids, pointers: Iterable[Pointer]
     ) -> dict[int, list[tuple[Pointer, int]]]:
         wanted = {int(pointer): pointer for pointer in pointers}
-        rows = self._fetch(_links(tuple(wanted), backwards), ids)
+        rows = self._fetch(_links(tuple(wanted)), ids)
         return grouped((synset, (wanted[pointer], other)) for synset, pointer, other in rows)
 
     def synonyms(self, ids: Ids) -> dict[int, list[str]]:
@@ -63,8 +62,7 @@ class WordNetQueries(Queries):
 
 
 @cache
-def _links(pointers: tuple[int, ...], backwards: bool) -> Executable:
+def _links(pointers: tuple[int, ...]) -> Executable:
     link = wordnet_links.c
-    near, far = (link.target, link.synset) if backwards else (link.synset, link.target)
-    columns = (near, link.pointer, far)
-    return select(*columns).where(asked(near), link.pointer.in_(pointers)).order_by(*columns)
+    columns = (link.synset, link.pointer, link.target)
+    return select(*columns).where(asked(link.synset), link.pointer.in_(pointers)).order_by(*columns)

@@ -23,9 +23,9 @@ def first_sense(knowledge, word):
     return knowledge.senses([word])[word][0].synset
 
 
-def linked(knowledge, word, pointer, **options):
+def linked(knowledge, word, pointer):
     synset = first_sense(knowledge, word)
-    ids = [other for _, other in knowledge.synset_links([synset], [pointer], **options)[synset]]
+    ids = [other for _, other in knowledge.synset_links([synset], [pointer])[synset]]
     return {name for names in knowledge.synonyms(ids).values() for name in names}
 
 
@@ -64,7 +64,9 @@ def test_classes_and_information_content(knowledge):
 
 def test_links_glosses_and_derivations(knowledge):
     assert "composer" in linked(knowledge, "bach", Pointer.INSTANCE_OF)
-    assert "bumper" in linked(knowledge, "car", Pointer.PART_OF, backwards=True)
+    bumpers = [sense.synset for sense in knowledge.senses(["bumper"])["bumper"]]
+    wholes = knowledge.synset_links(bumpers, [Pointer.PART_OF]).values()
+    assert any((Pointer.PART_OF, first_sense(knowledge, "car")) in links for links in wholes)
     assert "music" in linked(knowledge, "musician", Pointer.DERIVATION)
     assert "motor vehicle" in linked(knowledge, "car", Pointer.HYPERNYM)
     assert "vehicle" in linked(knowledge, "car", Pointer.GLOSS)
