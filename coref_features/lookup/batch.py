@@ -1,7 +1,6 @@
 """One request's mentions, tied to the terms of one build."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
 from operator import attrgetter
 from typing import TypeVar
 
@@ -29,6 +28,8 @@ class Batch:
         self.knowledge = knowledge
         self.corpus_words = sum(source.words or 0 for source in knowledge.manifest.sources)
         self._cache = cache
+        # The distinct lookups, and each mention's place among them.
+        self.lookups, self.lookup_index = self._read()
 
     def load(
         self, loader: Callable[["Batch", list[K]], Mapping[K, V]], keys: Iterable[K]
@@ -42,16 +43,6 @@ class Batch:
         """The same, where one method of the interface is the loader: `Knowledge.pages`."""
         return self._cache.get(method, keys, getattr(self.knowledge, method.__name__))
 
-    @property
-    def lookups(self) -> list[Lookup]:
-        """The distinct ones."""
-        return self._read[0]
-
-    @property
-    def lookup_index(self) -> Indices:
-        """Each mention's place among `lookups`."""
-        return self._read[1]
-
     def of_lookups(
         self, loader: Callable[["Batch", list[Lookup]], Mapping[Lookup, V]]
     ) -> list[V | None]:
@@ -63,7 +54,6 @@ class Batch:
         distinct, place = number(of_lookups)
         return distinct, place[self.lookup_index]
 
-    @cached_property
     def _read(self) -> tuple[list[Lookup], Indices]:
         wordings = list(map(_wording, self.mentions))
 

@@ -11,7 +11,7 @@ from corefkb.cli.output import bar, hanging, styled
 from extractors.english.mention_words import PRONOUN_OF_GENDER
 from kb.inspection.entry import Entry, Page, Section
 from kb.read.records import Term
-from kb.read.terms import is_slip
+from kb.read.terms import is_typo
 
 # By relation, and whether the term is the fact's `other`. These get a line a fact.
 _HEADINGS = {
@@ -56,7 +56,7 @@ class EntryView:
         entry = self.entry
         sections = {(each.relation, each.reverse): each for each in entry.sections}
         yield Text.assemble(styled(entry.term.spelling, "bold"), "  ", _about(entry.term))
-        if others := [t for t in entry.other_readings if not is_slip(t, entry.term.count)][:3]:
+        if others := [t for t in entry.other_readings if not is_typo(t, entry.term.count)][:3]:
             yield styled("also " + "; ".join(f"{t} ({_about(t)})" for t in others), "dim")
         yield from _block("Your corrections", self._corrections())
         yield from _block('Empty "it"', self._it_contexts(), "where the pronoun refers to nothing")

@@ -38,3 +38,6 @@ NO_DEMONYMS = words("Christian Catholic Jewish Islamic Atlantic Pacific Arctic S
 NOT_A_PERSON = words("The A An and & in on to for with Church")
 FORMS_OF_ADDRESS = words("Pope Doctor Saint Lord Lady Captain Prince Princess Queen Man Woman")
 HOW_KNOWN = words("also better commonly formerly now then popularly otherwise")
+# An article with more of the first than of the second may be a biography.
+PERSONAL_PRONOUNS = words("he his him she her")
+NEUTER_PRONOUNS = words("it its")

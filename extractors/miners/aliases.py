@@ -36,7 +36,6 @@ _ACRONYM = re.compile(r"(?<![\w.-])(?:[A-Z]\.?){2,6}(?![\w-])")
 _LIFE_DATES = re.compile(r"\bborn\b|\([^)]{0,200}\d")
 _DEMONYM = re.compile(r"[A-Z][a-z]+(?:an|sh|ese|i|ch|ic|ss|ek|ine|ite|iot)")
 _LEAST_IRREGULAR_USES = 8
-_PERSONAL = ("he", "his", "him", "she", "her")
 
 
 def extract(analysis: Analysis, evidence: Collector) -> None:
@@ -88,7 +87,7 @@ class _Articles:
         owner = analysis.sentence_document[analysis.sentence].astype(np.int64)
         personal, neuter = (
             np.bincount(owner[analysis.has_lemma(*pronouns)], minlength=size)
-            for pronouns in (_PERSONAL, ("it", "its"))
+            for pronouns in (articles.PERSONAL_PRONOUNS, articles.NEUTER_PRONOUNS)
         )
         self._is_personal = (personal > neuter).tolist()
         phrases = analysis.phrases

@@ -27,10 +27,6 @@ class Snapshot:
     manifest: Manifest
     prefix: str = ""  # of the tables' names; only a previous build has one
 
-    @property
-    def build_id(self) -> str:
-        return self.manifest.build
-
     def table(self, name: str) -> Table:
         table = metadata.tables[name]
         return table.to_metadata(MetaData(), name=self.prefix + name) if self.prefix else table

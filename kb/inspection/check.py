@@ -11,6 +11,7 @@ from sqlalchemy import Column, Select, exists, func, inspect, select
 
 from kb.databases.base import Snapshot
 from kb.databases.batching import among
+from kb.databases.queries.base import grouped
 from kb.read.wordnet import Pointer
 from kb.schema import metadata
 from kb.schema.base import referenced_table
@@ -43,9 +44,8 @@ def check(
         faults = list(find_faults(snapshot))
         # Text says both "a tool is an instrument" and the reverse. That is no damage.
         status: Literal["note", "failed"] = "note" if name == "hypernym cycles" else "failed"
-        results += [CheckResult(name, status, f) for f in faults] or [
-            CheckResult(name, "ok", sound)
-        ]
+        found = [CheckResult(name, status, fault) for fault in faults]
+        results += found or [CheckResult(name, "ok", sound)]
         if faults and name in ("storage", "tables"):
             break
     return results
@@ -124,10 +124,8 @@ def _strongly_connected(links: np.ndarray) -> list[Sequence[int]]:
     sources, targets = ends.reshape(-1, 2).T
     graph = coo_array((np.ones(len(links), bool), (sources, targets)), shape=(len(nodes),) * 2)
     _, component = connected_components(graph, connection="strong")
-    groups: dict[int, list[int]] = {}
-    for node in np.unique(sources[component[sources] == component[targets]]):
-        groups.setdefault(component[node], []).append(int(nodes[node]))
-    return list(groups.values())
+    on_cycles = np.unique(sources[component[sources] == component[targets]])
+    return list(grouped((component[node], int(nodes[node])) for node in on_cycles).values())
 
 
 def _count(snapshot: Snapshot, rows: Select[Any]) -> int:

@@ -15,7 +15,7 @@ from kb.safe_text import is_storable
 from kb.schema.relations import IS_A, PART_OF, Relation
 
 _CREDIBLE = 0.7  # above this, nine in ten of an everyday word's best facts are right
-_USES_A_SIGHTING = 30
+_USES_A_MATCH = 30
 _PAGES = 5
 _CHAIN = 4  # hypernyms shown above a sense
 
@@ -108,7 +108,7 @@ def entry(
 def _sections(knowledge: Knowledge, term: Term, keep: Filter, limit: int | None) -> list[Section]:
     facts.check_sources(knowledge, keep)
     # Not the doubtful facts that a word picks up by sheer frequency. A rare word keeps all.
-    doubtful = None if keep.min_confidence else (_CREDIBLE, term.count // _USES_A_SIGHTING)
+    doubtful = None if keep.min_confidence else (_CREDIBLE, term.count // _USES_A_MATCH)
     sections = {}
     for reverse in (False, True):
         totals = knowledge.fact_totals(FactSelection(term.id, list(Relation), reverse, keep))

@@ -24,7 +24,7 @@ def readings(knowledge: Knowledge, text: str, *, exact: bool = False) -> list[Te
     """The terms that `text` may mean, the likeliest first.
 
     That is the one that its capitals suggest, then its singular, then the same with other
-    capitals. A reading so rare that it must be a slip ("paris", "dogs") comes last.
+    capitals. A reading so rare that it must be a typo ("paris", "dogs") comes last.
     """
     if not _is_plausible(text):
         return []
@@ -40,22 +40,22 @@ def readings(knowledge: Knowledge, text: str, *, exact: bool = False) -> list[Te
     found = knowledge.terms_with_lemmas(set(lemmas))
     most = max((term.count for term in found), default=0)
     plain = [term for term in found if fold(term.spelling) in lemmas[:2]]
-    has_own_noun = any(not term.is_name and not is_slip(term, most) for term in plain)
+    has_own_noun = any(not term.is_name and not is_typo(term, most) for term in plain)
 
     def preference(term: Term) -> tuple[bool, bool, bool, bool, int]:
         inflected, other_case = term not in plain, term.is_name != is_name
         if bare.isupper():  # shouting says nothing about names, so MICE may be a plural
             inflected, other_case = inflected and has_own_noun, False
         as_typed = term.spelling == text.strip()
-        return (is_slip(term, most), other_case, inflected, not as_typed, -term.count)
+        return (is_typo(term, most), other_case, inflected, not as_typed, -term.count)
 
     ranked = sorted(found, key=preference)
     # "Jobs" is no plural of the name Job, unless nothing else fits.
     return [t for t in ranked if not t.is_name or t in plain] or ranked
 
 
-def is_slip(term: Term, rival_count: int) -> bool:
-    """Far rarer than another reading. A count of 0 is no slip: a curated source has the term."""
+def is_typo(term: Term, rival_count: int) -> bool:
+    """Far rarer than another reading. A count of 0 is no typo: a curated source has the term."""
     return 0 < term.count * (10 if term.count < 10 else 100) < rival_count
 
 
@@ -68,11 +68,11 @@ def starting_with(knowledge: Knowledge, prefix: str, limit: int | None) -> list[
 
 
 def spelled_like(knowledge: Knowledge, text: str, limit: int | None) -> list[Term]:
-    """Terms one slip away, the most used first; then frequent ones that start and look alike."""
+    """Terms one edit away, the most used first; then frequent ones that start and look alike."""
     if not _is_plausible(text):
         return []
     lemma = fold(text)
-    close = knowledge.terms_with_lemmas(_one_slip_from(lemma), limit)
+    close = knowledge.terms_with_lemmas(_one_edit_from(lemma), limit)
     lengths = len(lemma) - 2, len(lemma) + 3
     matcher, alike = SequenceMatcher(b=lemma), []
     for term in knowledge.terms_starting(lemma[:2], _LOOKALIKES, lengths) if len(lemma) > 3 else ():
@@ -80,7 +80,7 @@ def spelled_like(knowledge: Knowledge, text: str, limit: int | None) -> list[Ter
         if matcher.quick_ratio() >= _MIN_LIKENESS and _MIN_LIKENESS <= matcher.ratio() < 1:
             alike.append(term)
     found = dict.fromkeys([*close, *alike])
-    # One slip is likelier than two by about this much.
+    # One edit is likelier than two by about this much.
     return sorted(found, key=lambda term: -(term.count + 1) * (200 if term in close else 1))[:limit]
 
 
@@ -123,7 +123,7 @@ def _is_plausible(text: str) -> bool:
     return 0 < len(text.strip()) <= _LONGEST and is_storable(text)
 
 
-def _one_slip_from(word: str) -> set[str]:
+def _one_edit_from(word: str) -> set[str]:
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
     letters = ascii_lowercase + " -áäçèéíñóöøüš"
     deleted = {left + right[1:] for left, right in cuts}

@@ -43,7 +43,7 @@ def pack(snapshot: Snapshot, path: Path, credits: str) -> dict[str, int]:
     if "evidence" in tables:
         tables["evidence"] = _point_at_facts(tables["evidence"], tables["facts"])
     # The floats differ from the original's, so this is a build of its own.
-    manifest = replace(snapshot.manifest, build=f"{snapshot.build_id}-starter")
+    manifest = replace(snapshot.manifest, build=f"{snapshot.manifest.build}-starter")
     with zipfile.ZipFile(path, "w") as archive:
         for name, text in (("manifest.json", manifest.to_json()), ("CREDITS.md", credits)):
             archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)

@@ -95,7 +95,7 @@ def test_readers_see_one_whole_build_while_others_are_published(stage, target):
                     for table in (terms, facts, sentences):
                         rows = snapshot.connection.scalar(select(func.count()).select_from(table))
                         assert rows == snapshot.manifest.tables[table.name]
-                    seen.add(snapshot.build_id)
+                    seen.add(snapshot.manifest.build)
             except Exception as fault:
                 faults.append(fault)
 

@@ -144,7 +144,7 @@ def _with_evidence(
         .outerjoin(evidence, same_fact(evidence.c, top.c))
         .outerjoin(origins, origins.c.id == evidence.c.origin)
         .outerjoin(sentences, sentences.c.id == evidence.c.sentence)
-        .order_by(*_ranking(top.c, top.c.place, top.c.fame.desc()))
+        .order_by(*_ranking(top.c, top.c.place, top.c.frequency.desc()))
         .order_by(evidence.c["count"].desc(), origins.c.id)
     )
 
@@ -158,14 +158,17 @@ def _top(condition: ColumnElement[bool], order: ColumnElement[Any], limit: int |
     shortlist = select(facts, place).where(condition).order_by(*_ranking(facts.c, place))
     short = shortlist.limit(None if limit is None else max(limit, _SHORTLIST)).subquery()
     left, right = terms.alias(), terms.alias()
-    fame = (left.c["count"] + right.c["count"]).label("fame")
+    frequency = (left.c["count"] + right.c["count"]).label("frequency")
     return (
         select(
-            short, left.c.spelling.label("term_text"), right.c.spelling.label("other_text"), fame
+            short,
+            left.c.spelling.label("term_text"),
+            right.c.spelling.label("other_text"),
+            frequency,
         )
         .join_from(short, left, left.c.id == short.c.term)
         .join(right, right.c.id == short.c.other)
-        .order_by(*_ranking(short.c, short.c.place, fame.desc()))
+        .order_by(*_ranking(short.c, short.c.place, frequency.desc()))
         .limit(limit)
         .subquery()
     )
