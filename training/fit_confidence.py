@@ -19,7 +19,7 @@ from scipy.special import expit
 
 from extractors.base.terms import term_id
 from kb.write.staging import Staging
-from pipelines.config.thresholds import Thresholds
+from pipelines.config.model import Thresholds
 from pipelines.execution.cache import Lease
 from pipelines.execution.progress import Progress
 from pipelines.execution.runner import Runner

@@ -13,8 +13,6 @@ from extractors.registry import EXTRACTORS
 from kb.databases.sqlite import SqliteStore
 from kb.store import locate
 from kb.write.gates import Gates
-from pipelines.config.resources import Resources
-from pipelines.config.thresholds import Thresholds
 from pipelines.execution import files
 from pipelines.execution.cache import key_of
 from pipelines.execution.runner_options import RunnerOptions
@@ -23,6 +21,52 @@ from pipelines.settings import setting
 
 _SOURCE_NAME = r"\w[\w.-]{0,59}"
 _RESERVED_NAMES = ("wordnet", "corrections")
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """What a build keeps. Changing these re-scores, but never mines again."""
+
+    min_confidence: float = setting(0.0, "Drop is-a and part-of facts less certain than this.")
+    min_term_count: int = setting(1, "Drop what was mined about nouns that are rarer than this.")
+    min_name_count: int = setting(1, "Drop what is known of names that are rarer than this.")
+    facts_per_term: int = setting(200, "Facts kept for one term in one relation.")
+    neighbours: int = setting(20, "Thesaurus neighbours kept for each term.")
+    vector_terms: int = setting(60_000, "How many of the most frequent terms get vectors.")
+    dimensions: int = setting(200, "Length of the thesaurus vectors. The others follow.")
+    stored_vectors: int = setting(
+        0, "Keep vectors and neighbours for only so many terms; 0 is all."
+    )
+    stored_dimensions: int = setting(
+        0, "Shorten the vectors to this once used; 0 keeps them whole."
+    )
+    sentences: bool = setting(True, "Keep example sentences and shared contexts.")
+    glosses: bool = setting(True, "Keep WordNet's definitions.")
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_confidence <= 1:
+            raise InputError(f"min_confidence is {self.min_confidence}. Give 0 to 1.")
+        for name in ("facts_per_term", "vector_terms", "dimensions"):
+            if getattr(self, name) < 1:
+                raise InputError(f"{name} is {getattr(self, name)}. Give 1 or more.")
+
+
+@dataclass(frozen=True)
+class Resources:
+    """Sources that are not mined."""
+
+    wordnet: bool | None = setting(
+        None, "true fails without WordNet, false leaves it out. Unset, it is used if found.", True
+    )
+    corrections: Sequence[str] = setting(
+        (), "Tables of your own facts to add, block or override.", ["corrections.tsv"], path=True
+    )
+    vectors: str | None = setting(
+        None,
+        "Vectors in word2vec's format, used in place of the thesaurus's own.",
+        "vectors.bin",
+        path=True,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

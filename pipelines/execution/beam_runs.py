@@ -1,8 +1,7 @@
-"""Hands a graph to a Beam runner, quietly, and turns its failures into ours."""
+"""Hands tasks to a Beam runner, quietly, and turns its failures into ours."""
 
 import argparse
 import logging
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from difflib import get_close_matches
@@ -17,16 +16,6 @@ from extractors.base.errors import CorefkbError, InputError, JobError
 from pipelines.execution.beam_internals import LocalWorkers, flags_of, loopback_only
 from pipelines.execution.job_servers import JobServer
 from pipelines.execution.runner_options import RunnerOptions, is_full_disk
-
-_DASK_PARTITIONS = 64  # for a graph whose number of tasks is not known
-
-
-def for_each(label: str, step: Callable[[Any], None], tasks: Sequence[Any]) -> Callable[[Any], Any]:
-    def graph(pipeline: beam.Pipeline) -> Any:
-        elements = pipeline | "Tasks" >> beam.Create(tasks).with_output_types(Any)
-        return elements | label >> beam.Map(_call, step)
-
-    return graph
 
 
 def _call(task: Any, step: Callable[[Any], None]) -> None:
@@ -102,25 +91,30 @@ def _is_dask(options: RunnerOptions) -> bool:
     return options.name.lower().removesuffix("runner").endswith("dask")
 
 
-def run_graph(
-    graph: Callable[[Any], Any], options: RunnerOptions, tasks: int | None, job_server: JobServer
+def run_tasks(
+    label: str,
+    step: Callable[[Any], None],
+    tasks: Sequence[Any],
+    options: RunnerOptions,
+    job_server: JobServer,
 ) -> None:
     flags = list(options.options)
     workers = None
-    if options.is_local and (processes := min(options.processes, tasks or sys.maxsize)) > 1:
+    if options.is_local and (processes := min(options.processes, len(tasks))) > 1:
         workers = LocalWorkers()
         # The user's own flags come later, and so win.
         flags[:0] = [f"--direct_num_workers={processes}", "--direct_running_mode=multi_processing"]
     if _is_dask(options) and not any(
         flag.startswith("--dask_") and "partition" in flag for flag in flags
     ):
-        flags.append(f"--dask_npartitions={tasks or _DASK_PARTITIONS}")  # or one worker gets all
+        flags.append(f"--dask_npartitions={len(tasks)}")  # or one worker gets all
     supervision: AbstractContextManager[Any] = workers or nullcontext()
     with loopback_only(), supervision:
         runner = _create_runner(options)
         job_server.serve(runner)
         pipeline = beam.Pipeline(runner, PipelineOptions(flags))
-        graph(pipeline)
+        elements = pipeline | "Tasks" >> beam.Create(tasks).with_output_types(Any)
+        _ = elements | label >> beam.Map(_call, step)
         try:
             _wait_for(pipeline.run())
         except CorefkbError:

@@ -105,14 +105,14 @@ class Runner(ExitStack):
                     self.progress.update(done)
             return
 
-        from pipelines.execution.beam_runs import for_each
+        from pipelines.execution.beam_runs import run_tasks
 
         stage = _Stage(step, f"{self._scratch}/{uuid.uuid4().hex}", options.options)
         numbered = list(enumerate(tasks))
         if options.is_local:
             numbered = _back_and_forth(numbered, options.processes)
         with self._watching(stage):
-            self.run_beam(for_each(label, stage, numbered), len(tasks))
+            run_tasks(label, stage, numbered, options, self._job_server)
         stage.raise_failure()
         if (done := stage.count_done()) < len(tasks):
             raise JobError(
@@ -120,12 +120,6 @@ class Runner(ExitStack):
                 "their results. Give a --work-dir that the workers and this machine all reach."
             )
         self.progress.update(done)
-
-    def run_beam(self, graph: Callable[[Any], Any], tasks: int) -> None:
-        """Run the graph that `graph` adds to a pipeline, and wait for it."""
-        from pipelines.execution.beam_runs import run_graph
-
-        run_graph(graph, self._options, tasks, self._job_server)
 
     @contextmanager
     def _watching(self, stage: _Stage) -> Iterator[None]:

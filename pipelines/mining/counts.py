@@ -102,19 +102,21 @@ class MergedCounts:
             column = pa.array(numbers, pa.int32()).take(table["label"])
             return table.set_column(0, "label", column).replace_schema_metadata()
 
-        for number, rows in self._deal(map(relabelled, self.shards), _COUNTS, "term", partitions):
+        for number, rows in self._by_partition(
+            map(relabelled, self.shards), _COUNTS, "term", partitions
+        ):
             names.append(f"counts-{number:02}.parquet")
             counts = _fold(rows, _COUNTS, lambda table: _sum_counts(table, list(labels)))
             _write_relations(counts, list(labels), floors, f"{self.folder}/{names[-1]}")
             del counts
         terms = (read_table(f"{shard.folder}/terms.parquet", buckets) for shard in self.shards)
-        for number, rows in self._deal(terms, _TERMS, "id", partitions):
+        for number, rows in self._by_partition(terms, _TERMS, "id", partitions):
             names.append(f"terms-{number:02}.parquet")
             usual = usual_spellings(_fold(rows, _TERMS, _sum_terms))
             write_table(usual, f"{self.folder}/{names[-1]}")
         return names
 
-    def _deal(
+    def _by_partition(
         self, tables: Iterable[pa.Table], schema: pa.Schema, key: str, partitions: range
     ) -> Iterator[tuple[int, Iterable[pa.Table]]]:
         """Each partition's rows in turn.

@@ -49,8 +49,9 @@ class Mining:
 
 
 def mining_version() -> str:
-    steps = ("mining.shards", "mining.counts", "mining.word2vec", "execution.parquet", "readers")
-    return code_version("extractors", *(f"pipelines.{name}" for name in steps))
+    return code_version(
+        "extractors", "pipelines.readers", "pipelines.mining", "pipelines.execution.parquet"
+    )
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,7 @@ from scipy.special import expit
 
 from kb.schema.relations import Relation, Space
 from pipelines.scoring.matrices import cells, scale_rows, with_values
-from pipelines.scoring.pairs import Origins, PairEvidence
-from pipelines.scoring.reliability import reliabilities, support
+from pipelines.scoring.pairs import Origins, PairEvidence, reliabilities, support
 from pipelines.scoring.semantics import Semantics
 
 JUDGED = (Relation.HYPERNYM, Relation.INSTANCE, Relation.PART, Relation.MEMBER, Relation.MATERIAL)

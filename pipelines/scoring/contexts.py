@@ -1,17 +1,19 @@
-"""Count matrices with a row for each frequent term."""
+"""Count matrices with a row for each frequent term, and the traits that they show."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from extractors.english.seeds import TRAIT_CONTEXTS
 from extractors.miners.contexts import PREPOSITIONS
 from pipelines.mining.counts import MergedCounts
-from pipelines.scoring.matrices import cells, count_matrix, positions
-from pipelines.scoring.reliability import reliabilities, support
+from pipelines.scoring.matrices import cells, count_matrix, positions, ppmi, unit_rows
+from pipelines.scoring.pairs import reliabilities, support
 from pipelines.scoring.vocabulary import Vocabulary
 
 # A context is a slot and a word. In a slot's label, _ is the term and {} the word.
@@ -117,3 +119,32 @@ def _frequent_parts(
     floor = 1 + vocabulary.uses // _USES_PER_FLOOR
     for part in counts.parts(relation):
         yield part.filter(pc.field("count") >= floor) if floor > 1 else part
+
+
+class Traits(NamedTuple):
+    """Cosines, one for each term of the vocabulary. 0 where there is nothing to go by."""
+
+    physical: np.ndarray
+    positioned: np.ndarray
+    personal: np.ndarray
+    measurable: np.ndarray
+
+    @property
+    def partlike(self) -> np.ndarray:
+        return np.clip(self.physical + self.positioned, 0.02, 1)
+
+
+def find_traits(contexts: Contexts, vocabulary: Vocabulary, vectors: np.ndarray) -> Traits:
+    """What sort of thing a noun names, judged by how near it lies to the nouns of a few contexts.
+
+    Only verbs and adjectives are listed for it. The nouns come from the corpus.
+    """
+    weights, common = ppmi(contexts.counts, 0.75), ~vocabulary.is_name
+    mean = common @ vectors / max(common.sum(), 1)
+    directions = []
+    for label, words in map(TRAIT_CONTEXTS.__getitem__, Traits._fields):
+        columns = contexts.slot == LABELS.index(label)
+        columns &= np.isin(contexts.word, vocabulary.rows_of_words(words.split()))
+        nouns = (weights @ columns.astype(np.float32)) * common
+        directions.append(nouns @ vectors - nouns.sum() * mean)
+    return Traits(*(unit_rows(np.array(directions, dtype=np.float32)) @ vectors.T))

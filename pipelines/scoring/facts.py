@@ -1,5 +1,6 @@
 """Joins mined counts, outright claims and corrections into facts, a partition at a time."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,8 +10,7 @@ import pyarrow.compute as pc
 
 from extractors.miners.evidence import NO_SENTENCE
 from kb.schema.relations import Relation
-from pipelines.config.thresholds import Thresholds
-from pipelines.scoring.blocks import BlockedFacts
+from pipelines.config.model import Thresholds
 from pipelines.scoring.confidence import JUDGED, beyond_chance, corpus_agreement, judge
 from pipelines.scoring.matrices import rank_within
 from pipelines.scoring.pairs import ROWS, Origins, PairEvidence, TermTotals
@@ -21,6 +21,31 @@ from pipelines.steps.task import Task
 _SMALL_CORPUS = 200_000
 _NOT_MINED = -1.0
 _SURE_PART = 0.85
+
+
+class BlockedFacts:
+    """The facts that corrections take away."""
+
+    def __init__(self, corrections: pa.Table) -> None:
+        self._blocked: defaultdict[str, set[tuple[int, int]]] = defaultdict(set)
+        self._added: defaultdict[str, set[tuple[int, int]]] = defaultdict(set)
+        self._overridden: defaultdict[str, set[int]] = defaultdict(set)
+        for row in corrections.to_pylist():
+            listed = self._blocked if row["action"] == "block" else self._added
+            listed[row["relation"]].add((row["term"], row["other"]))
+            if row["action"] == "override":
+                self._overridden[row["relation"]].add(row["term"])
+
+    def allow(self, relation: Relation, terms: np.ndarray, others: np.ndarray) -> np.ndarray:
+        name = relation.name.lower()
+        blocked, overridden = self._blocked[name], self._overridden[name]
+        allowed = np.ones(len(terms), dtype=bool)
+        corrected = np.array([*overridden, *(term for term, _ in blocked)], dtype=np.int64)
+        for row in np.flatnonzero(np.isin(terms, corrected)):
+            pair = int(terms[row]), int(others[row])
+            is_lost = pair in blocked or pair[0] in overridden
+            allowed[row] = not is_lost or pair in self._added[name]
+        return allowed
 
 
 def score_facts(task: Task) -> None:

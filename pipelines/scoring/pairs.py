@@ -1,4 +1,4 @@
-"""Rows of evidence, grouped into the pairs of terms that they are about."""
+"""Rows of evidence, grouped by their pairs of terms, and how far each pattern is trusted."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from extractors.miners.hypernyms import base_pattern
+from extractors.miners import parts
+from extractors.miners.hypernyms import BY_HEAD, FAR, base_pattern
+from extractors.patterns import hypernym_patterns
 from pipelines.scoring.matrices import positions
 
 ROWS = pa.schema(
@@ -16,6 +18,15 @@ ROWS = pa.schema(
         "origin": pa.int32(),
     }
 )
+
+_BY_HEAD_DISCOUNT = 0.6
+_FAR_DISCOUNT = 0.55
+_UNLISTED = 0.3
+_RELIABILITY = {
+    pattern.name: pattern.reliability
+    for patterns in (hypernym_patterns.PATTERNS, *parts.PATTERNS.values())
+    for pattern in patterns
+} | parts.OTHER_PATTERNS
 
 
 class Origins:
@@ -92,3 +103,19 @@ class TermTotals:
 
     def __getitem__(self, ids: np.ndarray) -> np.ndarray:
         return np.append(self.sums, 0)[positions(self.ids, ids)]
+
+
+def reliabilities(patterns: list[str]) -> np.ndarray:
+    return np.array(
+        [
+            _RELIABILITY.get(base_pattern(pattern), _UNLISTED)
+            * (_BY_HEAD_DISCOUNT if pattern.endswith(BY_HEAD) else 1)
+            * (_FAR_DISCOUNT if FAR in pattern else 1)
+            for pattern in patterns
+        ]
+    )
+
+
+def support(reliability: np.ndarray, count: np.ndarray) -> np.ndarray:
+    """Evidence that adds up. Repeats of a pattern count ever less, since its errors repeat too."""
+    return -np.log1p(-reliability) * np.log2(1 + count)

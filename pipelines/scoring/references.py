@@ -10,8 +10,7 @@ from extractors.base.terms import fold
 from kb.schema import metadata
 from kb.write.staging import term_columns
 from pipelines.mining.counts import usual_spellings
-from pipelines.steps.results import Results
-from pipelines.steps.task import Task
+from pipelines.steps.task import Results, Task
 
 _PENDING_IDS = 4_000_000
 _PART_BYTES = 128 << 20

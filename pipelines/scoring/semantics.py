@@ -8,12 +8,10 @@ from scipy import sparse
 
 from kb.schema.relations import Space
 from kb.schema.vectors import encode_vectors
-from pipelines.scoring.contexts import Contexts
+from pipelines.scoring.contexts import Contexts, Traits
 from pipelines.scoring.matrices import Embedding, Spaces, pruned
-from pipelines.scoring.traits import Traits
 from pipelines.scoring.vocabulary import Vocabulary
-from pipelines.steps.results import Results
-from pipelines.steps.task import Task
+from pipelines.steps.task import Results, Task
 
 # Judging a fact needs these whole, however little of them the knowledge base keeps.
 _JUDGING_SPACES = (

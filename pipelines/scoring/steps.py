@@ -7,12 +7,11 @@ from pipelines.execution.cache import input_key
 from pipelines.mining.corpus import Corpus
 from pipelines.scoring.association import find_associations
 from pipelines.scoring.facts import score_facts
-from pipelines.scoring.own_vectors import read_own_vectors
 from pipelines.scoring.profiles.classes import classify_frequent_terms
 from pipelines.scoring.profiles.names import collect_name_votes, score_name_words
 from pipelines.scoring.profiles.scores import score_profiles
 from pipelines.scoring.references import add_sentences, add_terms
-from pipelines.scoring.thesaurus import build_thesaurus
+from pipelines.scoring.thesaurus import build_thesaurus, read_own_vectors
 from pipelines.steps.task import Step
 
 

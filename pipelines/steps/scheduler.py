@@ -7,13 +7,12 @@ from itertools import chain
 
 from kb.schema import metadata
 from kb.write.staging import Staging
-from pipelines.config.thresholds import Thresholds
+from pipelines.config.model import Thresholds
 from pipelines.execution import files
 from pipelines.execution.cache import CacheEntry, Lease, code_version, key_of, require_same_code
 from pipelines.execution.runner import Runner
 from pipelines.mining.corpus import Corpus
-from pipelines.steps.results import Results
-from pipelines.steps.task import Step, StepInputs, Task
+from pipelines.steps.task import Results, Step, StepInputs, Task
 
 _LIGHT_SECONDS = 12  # below this, starting the workers would take longer than they save
 

@@ -25,6 +25,6 @@ def test_the_default_workers_fit_a_containers_limits(tmp_path, monkeypatch, cpu,
 
 def test_a_runner_that_reports_success_without_results_is_caught(tmp_path, monkeypatch):
     cluster = Runner(RunnerOptions(name="DaskRunner"), str(tmp_path), Progress())
-    monkeypatch.setattr(cluster, "run_beam", lambda graph, tasks: None)
+    monkeypatch.setattr("pipelines.execution.beam_runs.run_tasks", lambda *_: None)
     with pytest.raises(JobError, match="only 0 of 2 tasks"):
         cluster.map("Mining", print, [1, 2])

@@ -22,8 +22,7 @@ from kb.schema.vectors import decode_vectors
 from pipelines.scoring.matrices import count_matrix, positions
 from pipelines.scoring.profiles.cues import Cues, read_cues
 from pipelines.scoring.vocabulary import Vocabulary
-from pipelines.steps.results import Results
-from pipelines.steps.task import Task
+from pipelines.steps.task import Results, Task
 
 _CLASSIFIED_TOGETHER = 100_000
 _NOUN_PRIOR = np.array([0.14, 0.04, 0.025, 0.07, 0.015, 0.08, 0.27, 0.36], np.float32)

@@ -3,23 +3,27 @@
 Each distinct name has one vote, so that one famous bearer does not speak for the rest.
 """
 
-from collections.abc import Sequence
-from functools import cached_property
+import math
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.special import softmax
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import expit, softmax
 
 from extractors.base.terms import fold
 from extractors.english.name_parts import first_word, head_word
 from kb.schema.profiles import CLASSES, GENDERS, Role
 from pipelines.scoring.profiles.classes import prior
 from pipelines.scoring.profiles.pronouns import PERSON, ProfileRows, with_spelling
-from pipelines.scoring.profiles.spelling import SpellingModel
 from pipelines.scoring.profiles.terms import KnownTerms, corrected_values, fewest_uses
-from pipelines.steps.results import Results
-from pipelines.steps.task import Task
+from pipelines.steps.task import Results, Task
+
+_PENALTY = 3.0
+_STEPS = 60
 
 # The columns of a vote: the classes, then these.
 MASCULINE, FEMININE, BEARERS, USES, GENDERED, MEN, WOMEN = range(len(CLASSES), len(CLASSES) + 7)
@@ -29,6 +33,47 @@ _FEWEST_BEARERS = 3  # for a word to get a profile, unless one of them has a gen
 _MOST_WORDS = 1_500_000
 _EVEN_VOTES = 50
 _EVENING = 0.75
+
+
+class SpellingModel:
+    """Tells women's first names from men's by their letters, as learnt from the corpus's names.
+
+    It is a logistic regression over a word's endings, openings and letter triples.
+    """
+
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self.weights = weights
+        self.share = lru_cache(maxsize=50_000)(self._share)
+
+    @classmethod
+    def fit(cls, words: Sequence[str], labels: np.ndarray, worth: np.ndarray) -> "SpellingModel":
+        numbers: dict[str, int] = {}
+        rows = [[numbers.setdefault(p, len(numbers)) for p in _pieces(word)] for word in words]
+        columns = np.array([column for row in rows for column in row], np.int64)
+        cells = np.ones(len(columns)), columns, np.cumsum([0, *map(len, rows)])
+        matrix = sparse.csr_array(cells, shape=(len(rows), len(numbers)))
+
+        def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+            odds = matrix @ weights
+            cost = worth @ (np.logaddexp(0, odds) - labels * odds) + _PENALTY * weights @ weights
+            return cost, (worth * (expit(odds) - labels)) @ matrix + 2 * _PENALTY * weights
+
+        fitted = np.zeros(len(numbers))
+        if numbers:
+            fitted = minimize(
+                loss, fitted, method="L-BFGS-B", jac=True, options={"maxiter": _STEPS}
+            ).x
+        return cls(dict(zip(numbers, fitted.tolist(), strict=True)))
+
+    def _share(self, word: str) -> float:
+        odds = sum(self.weights.get(piece, 0.0) for piece in _pieces(word))
+        return 0.5 + 0.5 * math.tanh(odds / 2)
+
+
+def _pieces(word: str) -> list[str]:
+    marked = f"<{word.lower()[:30]}>"
+    triples = [marked[at : at + 3] for at in range(len(marked) - 2)]
+    return [marked[-2:], marked[-4:], marked[-5:], marked[:4], marked[:5], *triples]
 
 
 class NameWords:

@@ -12,7 +12,7 @@ from extractors.base.terms import term_id
 from kb.read.wordnet import unpack_ancestors
 from pipelines.mining.counts import MergedCounts
 from pipelines.sources.wikipedia.graph import pair_keys, positions
-from pipelines.steps.results import Results
+from pipelines.steps.task import Results
 
 _LEAST_MINED_COUNT = 2
 _USUAL_SENSES = 4

@@ -12,12 +12,13 @@ from pipelines.sources.wikipedia.category_names import CategoryNames, read_names
 from pipelines.sources.wikipedia.graph import (
     CategoryGraph,
     ParentLinks,
+    depths,
+    links_that_close_cycles,
     matches,
     pair_keys,
     positions,
 )
 from pipelines.sources.wikipedia.heads import HeadSenses, mined_hypernyms
-from pipelines.sources.wikipedia.structure import depths, links_that_close_cycles
 from pipelines.steps.task import Task
 
 IS_A = np.isin(np.arange(max(Rule) + 1), [rule for rule in Rule if rule.is_a])

@@ -13,12 +13,16 @@ from pipelines.sources.wikipedia.aliases import (
     find_articles,
     name_keys,
     weigh_aliases,
+    wordnet_demonyms,
 )
 from pipelines.sources.wikipedia.article_types import claim_article_types, corpus_counts
-from pipelines.sources.wikipedia.demonyms import wordnet_demonyms
-from pipelines.sources.wikipedia.graph import ParentLinks, positions, without_qualifier
+from pipelines.sources.wikipedia.graph import (
+    ParentLinks,
+    positions,
+    with_ancestors,
+    without_qualifier,
+)
 from pipelines.sources.wikipedia.labels import IS_A, Taxonomy, build_taxonomy
-from pipelines.sources.wikipedia.structure import with_ancestors
 from pipelines.steps.task import Task
 
 _ROWS_PER_PART = 1_000_000

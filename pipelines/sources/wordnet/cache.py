@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import hashlib
 import warnings
 import zipfile
 from dataclasses import dataclass
@@ -11,13 +10,17 @@ from pathlib import Path
 import pyarrow as pa
 
 from extractors.base.errors import InputError
+from pipelines.execution.cache import code_version, key_of
 from pipelines.execution.parquet import read_table, write_table
 from pipelines.sources.wordnet.install import cache_folder, fingerprint
 
 TABLES = ("wordnet_synsets", "wordnet_senses", "wordnet_links", "wordnet_derivations")
 _FILES = (*TABLES, "claims", "terms")
-# Raise this with any change to what `convert` or `claims` give.
-CONVERTER_VERSION = 1
+# All the code that decides what `convert` and `claims` give.
+_CONVERTER = (
+    *("pipelines.sources.wordnet", "kb.read.wordnet", "kb.schema", "kb.write.staging"),
+    *("extractors.base.terms", "extractors.english.taxonomy_words", "extractors.english.wordlists"),
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ def identity(location: Path) -> str:
         content = fingerprint(location)
     except (OSError, zipfile.BadZipFile) as error:
         raise InputError(f"WordNet at {location} cannot be read ({error})") from error
-    return hashlib.sha256(f"{CONVERTER_VERSION} {content}".encode()).hexdigest()[:16]
+    return key_of(code_version(*_CONVERTER), content)
 
 
 def load(location: Path) -> WordNet:

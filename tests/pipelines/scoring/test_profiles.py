@@ -7,7 +7,7 @@ import pytest
 from kb.read.profiles import Query, cues, empty_it, look_up
 from kb.schema.profiles import CLASSES, GENDERS
 from kb.store import open_store
-from pipelines.scoring.profiles.spelling import SpellingModel
+from pipelines.scoring.profiles.names import SpellingModel
 from tests.support import run_cli
 
 TEXTS = [

@@ -4,8 +4,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipelines.sources.wikipedia.graph import ParentLinks
-from pipelines.sources.wikipedia.structure import depths, links_that_close_cycles, with_ancestors
+from pipelines.sources.wikipedia.graph import (
+    ParentLinks,
+    depths,
+    links_that_close_cycles,
+    with_ancestors,
+)
 
 SIZE = 8
 NODES = st.integers(0, SIZE - 1)

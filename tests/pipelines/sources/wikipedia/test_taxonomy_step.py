@@ -6,8 +6,7 @@ from kb.read import taxonomy
 from kb.read.wikipedia import AliasKind
 from kb.schema.isa_rules import Rule
 from kb.schema.relations import Relation
-from pipelines.config.thresholds import Thresholds
-from pipelines.execution.runner import Runner
+from pipelines.config.model import Thresholds
 from pipelines.sources.wikipedia import category_names, source
 from tests.pipelines.build_support import ON_BEAM
 
@@ -243,6 +242,6 @@ def test_several_tasks_give_the_same_labels(built, monkeypatch, tmp_path, option
 
 
 def test_a_runner_that_does_nothing_is_found_out(built, monkeypatch):
-    monkeypatch.setattr(Runner, "run_beam", lambda self, graph, tasks: None)
+    monkeypatch.setattr("pipelines.execution.beam_runs.run_tasks", lambda *_: None)
     with pytest.raises(JobError, match="only 0 of 1 tasks"):
         built(LINKS, options=[ON_BEAM])

@@ -2,11 +2,15 @@
 
 import functools
 import shutil
+import subprocess
+import sys
 import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import pytest
 
+import extractors
 from extractors.base.errors import InputError, UnavailableError
 from pipelines.sources.wordnet import cache, install
 
@@ -114,3 +118,22 @@ def test_a_damaged_wordnet_is_done_without_unless_it_was_asked_for(run_sources, 
     assert not without.results.notes("credits")
     with pytest.raises(InputError, match=r"is damaged.*asks for WordNet"):
         run_sources(wordnet=True)
+
+
+@pytest.mark.slow
+def test_a_changed_word_list_changes_the_keys_of_wordnet_and_of_mining(tiny, tmp_path):
+    copy = shutil.copytree(Path(extractors.__file__).parent, tmp_path / "code" / "extractors")
+    script = (
+        "import pathlib, sys; from pipelines.mining.shards import mining_version;"
+        "from pipelines.sources.wordnet.cache import identity;"
+        "print(identity(pathlib.Path(sys.argv[1])), mining_version())"
+    )
+
+    def keys():
+        command = [sys.executable, "-c", script, tiny]
+        return set(subprocess.check_output(command, cwd=copy.parent).split())
+
+    before = keys()
+    with (copy / "english" / "taxonomy_words.py").open("a") as file:
+        file.write("EMPTY_GLOSS_HEADS |= {'dog'}\n")
+    assert len(before | keys()) == 4

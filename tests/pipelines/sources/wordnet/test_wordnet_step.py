@@ -10,7 +10,7 @@ from kb.read import taxonomy
 from kb.read.wordnet import Pointer
 from kb.schema.relations import Relation
 from kb.store import open_store
-from pipelines.config.thresholds import Thresholds
+from pipelines.config.model import Thresholds
 
 
 @pytest.fixture(scope="module")
