@@ -68,4 +68,4 @@ def test_the_source_adds_facts_and_its_credit(monkeypatch, tmp_path, project):
     credit = report.sources[-1]
     assert (credit["name"], credit["licence"], credit["facts"]) == ("orchestra", "CC0", 2)
     with KnowledgeBase(project.kb) as kb:
-        assert [fact.other.spelling for fact in kb.hypernyms("viola")] == ["instrument"]
+        assert [fact.other for fact in kb.hypernyms("viola")] == ["instrument"]
