@@ -1,9 +1,9 @@
 """From raw text, or from a tokenised document, to a `ParsedDocument`, with spaCy."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from coref_features.resolver.document import Document, ParsedDocument, Span, Token
 from extractors.base.errors import InputError
@@ -15,9 +15,8 @@ if TYPE_CHECKING:
 # spaCy's memory grows with what it is given at once, so long documents go in pieces.
 _PIECE_CHARACTERS = 8_000
 _PIECE_TOKENS = 1_500
-_PIECES_IN_BATCH = 4
-_BATCH_CHARACTERS = _PIECES_IN_BATCH * _PIECE_CHARACTERS
-_BREAKS = tuple(re.compile(p) for p in (r"\n\s*\n", r"[.!?][\"”’)]*\s+(?=[\"“A-Z])", r"\s+"))
+_BATCH_CHARACTERS = 32_000
+_BREAKS = tuple(re.compile(p) for p in (r"[.!?][\"”’)]*\s+(?=[\"“A-Z])", r"\s+"))
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\u2029")
 # A short line that the next line does not carry on: a heading, a list item or a turn.
 _LINE_BREAK = re.compile(r"[.!?:\"”’)\]][^\S\n]*\n")
@@ -25,6 +24,8 @@ _LINE_BREAK = re.compile(r"[.!?:\"”’)\]][^\S\n]*\n")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b\ufeff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LONGEST_QUOTATION = 250
+
+Item = TypeVar("Item")
 
 
 class Row(NamedTuple):
@@ -55,16 +56,30 @@ def parse_many(
     nlp: "Language", items: Iterable[tuple[str, str | Document]]
 ) -> Iterator[ParsedDocument]:
     """Parse each (id, text or document), reading a batch ahead. A `Document` keeps its own id."""
-    batch: list[tuple[str, str | Document]] = []
-    size = 0
-    for id, content in items:
-        length = 1 + len(content if isinstance(content, str) else content.text)
-        if batch and size + length > _BATCH_CHARACTERS:
-            yield from _parse_batch(nlp, batch)
-            batch, size = [], 0
-        batch.append((id, content))
-        size += length
-    yield from _parse_batch(nlp, batch)
+    for batch in batched_by_size(items, lambda each: length_of(each[1]), _BATCH_CHARACTERS):
+        yield from _parse_batch(nlp, batch)
+
+
+def length_of(content: str | Document | ParsedDocument) -> int:
+    document = content.document if isinstance(content, ParsedDocument) else content
+    return len(document if isinstance(document, str) else document.text)
+
+
+def batched_by_size(
+    items: Iterable[Item], size_of: Callable[[Item], int], most: int
+) -> Iterator[list[Item]]:
+    """An item that is too large for any batch is one by itself."""
+    batch: list[Item] = []
+    total = 0
+    for item in items:
+        size = 1 + size_of(item)
+        if batch and total + size > most:
+            yield batch
+            batch, total = [], 0
+        batch.append(item)
+        total += size
+    if batch:
+        yield batch
 
 
 def from_spacy(doc: "Doc", id: str = "") -> ParsedDocument:
@@ -120,7 +135,8 @@ def _parse_batch(
             else _token_pieces(nlp, content)
         )
     )
-    docs = nlp.pipe(pieces, as_tuples=True, batch_size=_PIECES_IN_BATCH * max(len(batch), 1))
+    groups = batched_by_size(pieces, lambda each: len(each[0].text), _BATCH_CHARACTERS)
+    docs = (doc for some in groups for doc in nlp.pipe(some, as_tuples=True, batch_size=len(some)))
     parses = {n: _read(doc for doc, _ in run) for n, run in groupby(docs, lambda each: each[1])}
     for number, (id, content) in enumerate(batch):
         rows, sentences = parses.pop(number, ([], []))
@@ -144,17 +160,22 @@ def _text_pieces(nlp: "Language", text: str, offsets: list[tuple[int, int]]) -> 
 
 
 def _pieces(text: str) -> Iterator[tuple[int, int]]:
-    """Cut at the last paragraph break within reach, else at a sentence's end, else at a space."""
+    """Paragraphs, and a long one cut at the last sentence's end within reach, else at a space.
+
+    Parsed with its heading, a first sentence that repeats the heading often falls apart.
+    """
     start = 0
-    while len(text) - start > _PIECE_CHARACTERS:
-        end = start + _PIECE_CHARACTERS
-        for pattern in _BREAKS:
-            if found := [m.end() for m in pattern.finditer(text, start + 1, end)]:
-                end = found[-1]
-                break
-        yield start, end
-        start = end
-    yield start, len(text)
+    for last in [*(m.end() for m in _PARAGRAPH_BREAK.finditer(text)), len(text)]:
+        while last - start > _PIECE_CHARACTERS:
+            end = start + _PIECE_CHARACTERS
+            for pattern in _BREAKS:
+                if found := [m.end() for m in pattern.finditer(text, start + 1, end)]:
+                    end = found[-1]
+                    break
+            yield start, end
+            start = end
+        yield start, last
+        start = last
 
 
 def _tokenise(
@@ -173,9 +194,7 @@ def _tokenise(
         first = start + token.idx
         gap = text[previous:first]
         breaks = "\n" in gap and _LINE_BREAK.match(text, previous - 1) and not token.is_lower
-        sentence_starts.append(
-            True if not words or breaks or _PARAGRAPH_BREAK.search(gap) else None
-        )
+        sentence_starts.append(True if not words or breaks else None)
         previous = first + len(token)
         words.append(token.text)
         spaces.append(text[previous : previous + 1].isspace())

@@ -91,3 +91,11 @@ def test_long_unsegmented_tokens_are_cut_between_sentences(nlp, monkeypatch):
     document = parser.UnsegmentedDocument.from_sentences("d", [words * 5])
     sentences = parser.parse_document(nlp, document).document.sentences
     assert sentences == tuple(Span(start, start + 6) for start in range(0, 30, 6))
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\r\n\r\n", "\n \n\n", "\u2029"])
+def test_a_paragraph_is_parsed_as_it_would_be_without_its_heading(nlp, gap):
+    paragraph = "Nora Vance (12 March 1931 – 4 May 2001) was a Canadian politician. She farmed."
+    alone, headed = (parser.parse_text(nlp, t) for t in (paragraph, f"Nora Vance{gap}{paragraph}"))
+    assert len(headed.document.sentences) == 3
+    assert [(t.tag, t.dep) for t in headed.tokens[2:]] == [(t.tag, t.dep) for t in alone.tokens]
