@@ -12,7 +12,6 @@ from benchmarks import coreference_data as data
 from coref_features.resolver import metrics
 from coref_features.resolver.api import Resolver
 from coref_features.resolver.knowledge.service import GROUPS, group_of, open_service
-from coref_features.resolver.model import load_model
 
 
 class Blinkered:
@@ -42,7 +41,7 @@ def main() -> None:
     parser.add_argument("--no-groups", action="store_true", help="leave out the rows by group")
     arguments = parser.parse_args()
     corpus = data.parsed_corpus(arguments.data / "coref" / f"ontogum-{arguments.split}.conllu.gz")
-    model = load_model(arguments.model)
+    model = data.model(arguments)
     baseline = data.metric_counts(Resolver(knowledge=False, model=model), corpus)
 
     def report(label, counts, compared=True):

@@ -46,7 +46,7 @@ def main() -> None:
     corpus = data.parsed_corpus(arguments.data / "coref" / f"ontogum-{arguments.split}.conllu.gz")
     model = load_model(arguments.model)
     began = time.process_time()
-    tables = [model.detector.find(parsed) for parsed, _ in corpus]
+    tables = list(model.detector.find_all([parsed for parsed, _ in corpus]))
     finding = time.process_time() - began
     keys = [chains for _, chains in corpus]
     words = sum(len(parsed.tokens) for parsed, _ in corpus)

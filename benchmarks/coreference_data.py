@@ -4,14 +4,19 @@ import argparse
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import platformdirs
 
 from coref_features.resolver import formats, metrics
 from coref_features.resolver.api import Resolver
-from coref_features.resolver.document import Chain, Document, ParsedDocument, Span
+from coref_features.resolver.document import Document, ParsedDocument, Span
+from coref_features.resolver.encoder.detector import EncoderDetector
+from coref_features.resolver.encoder.encoding import Encoder
 from coref_features.resolver.mentions.detection import Annotated
+from coref_features.resolver.model import Model
+from coref_features.resolver.model import load_model as load_resolver_model
 from coref_features.resolver.parsing import parser
 from coref_features.resolver.parsing.spacy_model import load_model
 
@@ -22,8 +27,18 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--kb", help="the knowledge base; by default, the starter")
-    parser.add_argument("--model", help="the resolver model; by default, the shipped one")
+    parser.add_argument("--model", help="fast, which is the default, accurate, or a file")
     return parser
+
+
+def model(arguments: argparse.Namespace) -> Model:
+    """The model that was asked for. Its encoder, if it has one, keeps its output between runs."""
+    loaded = load_resolver_model(arguments.model)
+    if not isinstance(loaded.detector, EncoderDetector):
+        return loaded
+    (folder := CACHE / "encoded").mkdir(parents=True, exist_ok=True)
+    encoder = Encoder(loaded.detector.encoder.transformer, folder)
+    return replace(loaded, detector=replace(loaded.detector, encoder=encoder))
 
 
 def parsed_corpus(path: Path) -> list[Annotated]:
@@ -35,11 +50,11 @@ def parsed_corpus(path: Path) -> list[Annotated]:
 
 
 def parsed_texts(texts: Sequence[str]) -> list[ParsedDocument]:
-    return _kept(texts, lambda nlp: (parser.parse_text(nlp, text) for text in texts))
+    return _kept(texts, lambda nlp: parser.parse_many(nlp, (("", text) for text in texts)))
 
 
 def metric_counts(resolver: Resolver, corpus: Sequence[Annotated], **options):
-    found: list[Sequence[Chain]] = [resolver.resolve(parsed).chains for parsed, _ in corpus]
+    found = [each.chains for each in resolver.resolve_many(parsed for parsed, _ in corpus)]
     return metrics.count_documents([chains for _, chains in corpus], found, **options)
 
 

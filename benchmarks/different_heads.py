@@ -15,14 +15,13 @@ from coref_features.resolver.knowledge.features import DocumentKnowledge
 from coref_features.resolver.knowledge.service import Service, open_service
 from coref_features.resolver.linking.chains import Linker
 from coref_features.resolver.linking.clustering import best_first
-from coref_features.resolver.mentions.detection import Example, label
-from coref_features.resolver.model import load_model
+from coref_features.resolver.mentions.detection import LabelledMentions, label
 
 OUTCOMES = ("Linked", "Is-a fact known, not linked", "No is-a fact", "Not shortlisted")
 _SURE = 0.5
 
 
-def outcomes(example: Example, linker: Linker, service: Service | None) -> Iterator[str]:
+def outcomes(example: LabelledMentions, linker: Linker, service: Service | None) -> Iterator[str]:
     table, gold = example.table, example.gold
     scored = linker.scorer.score(table, DocumentKnowledge(table, service) if service else None)
     if scored is None:
@@ -42,9 +41,10 @@ def outcomes(example: Example, linker: Linker, service: Service | None) -> Itera
 
 def main() -> None:
     arguments = data.argument_parser(__doc__).parse_args()
-    model = load_model(arguments.model)
+    model = data.model(arguments)
     corpus = data.parsed_corpus(arguments.data / "coref" / "ontogum-dev.conllu.gz")
-    examples = [label(model.detector.find(parsed), chains) for parsed, chains in corpus]
+    tables = model.detector.find_all([parsed for parsed, _ in corpus])
+    examples = list(map(label, tables, (chains for _, chains in corpus)))
     data.print_header("System", *OUTCOMES)
     with closing(open_service(arguments.kb)) as service:
         for name, linker, source in [

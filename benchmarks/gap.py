@@ -43,19 +43,19 @@ def f1(outcomes: Counter) -> float:
 
 
 def main() -> None:
-    arguments = data.argument_parser(__doc__).parse_args()
+    parser = data.argument_parser(__doc__)
+    parser.add_argument("--split", default="unseen", help="unseen, or dev while tuning")
+    arguments = parser.parse_args()
     rows = read_gap(arguments.data / "coref" / "gap-development.tsv.gz")
-    parses = data.parsed_texts([row["Text"] for row in rows[:TUNED_ON]])
-    parses += data.parsed_texts([row["Text"] for row in rows[TUNED_ON:]])
-    parts = {"All": slice(None), f"After the first {TUNED_ON:,}": slice(TUNED_ON, None)}
-    data.print_header("Passages", "System", "F1", "Masculine", "Feminine", "Feminine / masculine")
+    rows = rows[TUNED_ON:] if arguments.split == "unseen" else rows[:TUNED_ON]
+    parses = data.parsed_texts([row["Text"] for row in rows])
+    data.print_header("System", "F1", "Masculine", "Feminine", "Feminine / masculine")
     for label, knowledge in [("No knowledge", False), ("With knowledge", True)]:
-        with Resolver(arguments.kb, knowledge=knowledge, model=arguments.model) as resolver:
-            found = list(map(answers, map(resolver.resolve, parses), rows))
-        for name, part in parts.items():
-            masculine, feminine = by_gender(rows[part], found[part])
-            scores = f1(masculine + feminine), f1(masculine), f1(feminine)
-            data.print_row(name, label, *scores, f"{f1(feminine) / f1(masculine):.2f}")
+        with Resolver(arguments.kb, knowledge=knowledge, model=data.model(arguments)) as resolver:
+            found = list(map(answers, resolver.resolve_many(parses), rows))
+        masculine, feminine = by_gender(rows, found)
+        scores = f1(masculine + feminine), f1(masculine), f1(feminine)
+        data.print_row(label, *scores, f"{f1(feminine) / f1(masculine):.2f}")
 
 
 def by_gender(rows, found) -> tuple[Counter, Counter]:

@@ -69,9 +69,9 @@ def main() -> None:
     }
     print_header()
     for label, knowledge in [("No knowledge", False), ("With knowledge", True)]:
-        with Resolver(arguments.kb, knowledge=knowledge, model=arguments.model) as resolver:
+        with Resolver(arguments.kb, knowledge=knowledge, model=data.model(arguments)) as resolver:
             for name, (parses, keys) in corpora.items():
-                print_rows(name, label, list(map(resolver.resolve, parses)), keys)
+                print_rows(name, label, list(resolver.resolve_many(parses)), keys)
 
 
 if __name__ == "__main__":

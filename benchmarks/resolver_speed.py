@@ -1,7 +1,7 @@
 """The resolver's time and memory beside spaCy's parse alone, on one text of each length.
 
 Every measurement has a process to itself, so the service's caches start cold. Loading the models
-is not counted.
+is not timed.
 """
 
 import gzip
@@ -11,13 +11,13 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-import psutil
-
 from benchmarks import coreference_data as data
 from coref_features.resolver.api import Resolver
+from coref_features.resolver.model import SHIPPED
 from coref_features.resolver.parsing.spacy_model import load_model
 
 _SENTENCES_IN_PARAGRAPH = 20
+_PEER = "spaCy alone"
 
 
 def paragraphs(path, words: int) -> list[str]:
@@ -34,36 +34,37 @@ def paragraphs(path, words: int) -> list[str]:
     return [" ".join(sentences[start : start + _SENTENCES_IN_PARAGRAPH]) for start in starts]
 
 
-def measure(system: str, texts: list[str], kb: str | None, model: str | None) -> tuple[float, int]:
-    """CPU seconds, and the bytes by which the process grew at its peak."""
+def measure(system: str, texts: list[str], kb: str | None) -> tuple[float, int]:
+    """CPU seconds, and the peak bytes of the whole process, models included."""
     nlp = load_model()
-    resolver = Resolver(kb, knowledge=system == "with knowledge", model=model)
-    resolver.resolve("Helen founded a bakery. She loved it.")
-    resident, began = psutil.Process().memory_info().rss, time.process_time()
-    if system == "spaCy alone":
+    if system == _PEER:
+        began = time.process_time()
         list(nlp.pipe(texts, batch_size=16))
     else:
+        resolver = Resolver(kb, model=system)
+        resolver.resolve("Helen founded a bakery. She loved it.")
+        began = time.process_time()
         resolver.resolve("\n\n".join(texts))
     seconds = time.process_time() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak * (1 if sys.platform == "darwin" else 1024) - resident
+    return seconds, peak * (1 if sys.platform == "darwin" else 1024)
 
 
 def main() -> None:
     parser = data.argument_parser(__doc__)
     parser.add_argument("--words", type=int, nargs="+", default=[10_000, 100_000])
     arguments = parser.parse_args()
-    data.print_header("Words", "System", "CPU seconds", "Times spaCy's", "Memory added, MB")
+    data.print_header("Words", "System", "CPU seconds", "Times spaCy's", "Peak memory, MB")
     for words in arguments.words:
         texts = paragraphs(arguments.data / "coref" / "ontogum-train-open.conllu.gz", words)
         parsing_alone = None
-        for system in ("spaCy alone", "no knowledge", "with knowledge"):
+        for system in (_PEER, *([arguments.model] if arguments.model else SHIPPED)):
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                job = pool.submit(measure, system, texts, arguments.kb, arguments.model)
-                seconds, grown = job.result()
+                job = pool.submit(measure, system, texts, arguments.kb)
+                seconds, peak = job.result()
             parsing_alone = parsing_alone or seconds
             size = f"{sum(len(text.split()) for text in texts):,}"
-            data.print_row(size, system, seconds, f"{seconds / parsing_alone:.2f}", grown // 10**6)
+            data.print_row(size, system, seconds, f"{seconds / parsing_alone:.2f}", peak // 10**6)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,9 @@ def main() -> None:
             for side in ("pro", "anti")
         ]
         for label, knowledge in [("No knowledge", False), ("With knowledge", True)]:
-            with Resolver(arguments.kb, knowledge=knowledge, model=arguments.model) as resolver:
+            with Resolver(
+                arguments.kb, knowledge=knowledge, model=data.model(arguments)
+            ) as resolver:
                 counts = [data.metric_counts(resolver, corpus) for corpus in corpora]
             pro, anti = (100 * metrics.score(each)["conll"].f1 for each in counts)
             data.print_row(f"Type {kind}", label, pro, anti, pro - anti)

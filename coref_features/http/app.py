@@ -1,7 +1,7 @@
 """The HTTP app: its routes put together, and each kind of failure turned into a reply."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,9 @@ from starlette.exceptions import HTTPException
 from coref_features.http import models
 from coref_features.http.feature_routes import feature_routes
 from coref_features.http.gateway import BUILD_HEADER, Gateway, Monitor
+from coref_features.http.models import ErrorReply, StatusReply
 from coref_features.http.page_routes import UnknownTermError, lookup_routes, resolve_routes
+from coref_features.http.resolvers import Resolvers
 from coref_features.http.workers import Body, Workers
 from coref_features.limits import DEFAULT_CACHE_SIZE
 from coref_features.service import FeatureService
@@ -35,10 +37,16 @@ _log = logging.getLogger("corefkb.serve")
 
 
 def create_app(
-    store: Store, *, token: str | None = None, cache_size: int = DEFAULT_CACHE_SIZE
+    store: Store,
+    *,
+    token: str | None = None,
+    cache_size: int = DEFAULT_CACHE_SIZE,
+    models: Sequence[str] = (),
+    encoder: str | None = None,
 ) -> FastAPI:
     """An ASGI app that serves the store, which stays the caller's to close."""
     service, monitor = FeatureService(store, cache_size=cache_size), Monitor()
+    resolvers = Resolvers(service, models, encoder)
     monitor.served(store.require_build().build)
     app = FastAPI(
         title="corefkb",
@@ -52,15 +60,15 @@ def create_app(
     _add_error_replies(app, monitor)
     # Apart, so that a long text or a large batch keeps no other kind of request waiting.
     routers = (
-        feature_routes(service, Workers(monitor, _THREADS), monitor),
+        feature_routes(service, Workers(monitor, _THREADS), monitor, resolvers.names),
         lookup_routes(store, Workers(monitor, _THREADS)),
-        resolve_routes(service, Workers(monitor, 1)),
+        resolve_routes(service, resolvers, Workers(monitor, 1)),
     )
     refusals = [*([401] if token else []), 413, 422, 503]
     for router in routers:
         app.include_router(
             router,
-            responses={status: {"model": models.ErrorReply} for status in refusals},
+            responses={status: {"model": ErrorReply} for status in refusals},
             # The gateway checks the token. This only tells OpenAPI of it.
             dependencies=[Depends(HTTPBearer(auto_error=False))] if token else [],
         )
@@ -79,7 +87,7 @@ def _add_operations(app: FastAPI, store: Store, monitor: Monitor) -> None:
 
     # Some load balancers probe with HEAD.
     @app.head("/health", include_in_schema=False)
-    @app.get("/health", tags=["Operations"], response_model=models.StatusReply)
+    @app.get("/health", tags=["Operations"], response_model=StatusReply)
     async def health() -> Response:
         """The process is alive. The status is "degraded" while the database is away."""
 
@@ -95,8 +103,8 @@ def _add_operations(app: FastAPI, store: Store, monitor: Monitor) -> None:
     @app.get(
         "/ready",
         tags=["Operations"],
-        response_model=models.StatusReply,
-        responses={503: {"model": models.ErrorReply}},
+        response_model=StatusReply,
+        responses={503: {"model": ErrorReply}},
     )
     async def ready() -> Response:
         """The knowledge base can be read at this moment."""

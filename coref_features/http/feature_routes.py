@@ -21,7 +21,9 @@ _LIMITS = {
 }
 
 
-def feature_routes(service: FeatureService, workers: Workers, monitor: Monitor) -> APIRouter:
+def feature_routes(
+    service: FeatureService, workers: Workers, monitor: Monitor, resolvers: list[str]
+) -> APIRouter:
     router = APIRouter(tags=["Features"])
 
     def body_of(matrix: FeatureMatrix, request: models.ForMatrix) -> Body:
@@ -73,7 +75,7 @@ def feature_routes(service: FeatureService, workers: Workers, monitor: Monitor) 
 
     @router.get("/v1/catalogue", response_model=models.CatalogueReply)
     async def catalogue() -> Response:
-        """Every feature's range and meaning, and the limits on a request."""
+        """Every feature's range and meaning, the limits on a request, and the resolver's models."""
 
         def work() -> Body:
             empty, groups = service.features([], groups=()), GROUPS.values()
@@ -83,6 +85,7 @@ def feature_routes(service: FeatureService, workers: Workers, monitor: Monitor) 
                 "pair_features": [_describe(f) for g in groups for f in g.pair_features],
                 "mention_features": [_describe(f) for g in groups for f in g.mention_features],
                 "limits": _LIMITS,
+                "models": resolvers,
             }
 
         return await workers.reply(work)

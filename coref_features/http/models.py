@@ -137,6 +137,7 @@ class ExplainRequest(WithGroups):
 
 class ResolveRequest(StrictBody):
     text: str = Field(max_length=limits.TEXT_CHARACTERS)
+    model: str | None = Field(None, max_length=200, description="One of the catalogue's `models`.")
 
 
 class MatrixReply(BaseModel):
@@ -161,6 +162,7 @@ class CatalogueReply(BaseModel):
     pair_features: list[FeatureDescription]
     mention_features: list[FeatureDescription]
     limits: dict[str, int]
+    models: list[str] = Field(description="That /v1/resolve offers, its default first.")
 
 
 class FoundTerm(BaseModel):

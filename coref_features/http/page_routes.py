@@ -1,13 +1,13 @@
 """The routes behind the web page: search, a term's entry, the build's sizes, and resolving."""
 
 from dataclasses import asdict
-from functools import cache
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, HTTPException, Query, Response
 
 from coref_features import limits
 from coref_features.http import models
+from coref_features.http.resolvers import Resolvers
 from coref_features.http.workers import Body, Workers
 from coref_features.service import FeatureService
 from kb.inspection import tree
@@ -16,9 +16,6 @@ from kb.read import terms
 from kb.read.knowledge import Knowledge
 from kb.read.records import Filter, Term
 from kb.store import Store
-
-if TYPE_CHECKING:
-    from coref_features.resolver.api import Resolver
 
 Typed = Annotated[str, Query(max_length=limits.MENTION_CHARACTERS)]
 Limit = Annotated[int, Query(ge=1, le=limits.RESULTS)]
@@ -111,24 +108,23 @@ def _branch(branch: tree.Branch) -> Body:
     return fields | {"branches": [_branch(each) for each in branch.branches]}
 
 
-def resolve_routes(service: FeatureService, workers: Workers) -> APIRouter:
+def resolve_routes(service: FeatureService, resolvers: Resolvers, workers: Workers) -> APIRouter:
     router = APIRouter(tags=["Resolving"])
-
-    @cache
-    def resolver() -> "Resolver":
-        """Made for the first text, so that a server of features never loads spaCy."""
-        from coref_features.resolver.api import Resolver
-
-        return Resolver(service)
 
     @router.post("/v1/resolve")
     async def resolve(request: models.ResolveRequest) -> Response:
         """A text's chains, with offsets in code points, and the reasons for each link."""
+        if request.model not in (None, *resolvers.names):
+            raise HTTPException(
+                422,
+                f"this server has no model {request.model!r}. Choose from "
+                f"{', '.join(resolvers.names)}, or start it with that --model.",
+            )
 
         def work() -> Body:
             from coref_features.resolver.output import to_dict
 
-            resolving = resolver()
+            resolving = resolvers.named(request.model)
             with service.one_build() as build:
                 found = to_dict(resolving.resolve(request.text, explain=True), explain=True)
             return found | {"build": build}

@@ -3,15 +3,17 @@
 import operator
 import os
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from coref_features.resolver.algorithm import Algorithm, AlgorithmInput, mention_pair
 from coref_features.resolver.document import Document, ParsedDocument, Span
 from coref_features.resolver.knowledge.service import Service, offered_features, open_service
 from coref_features.resolver.linking.chains import chains_of
+from coref_features.resolver.mentions.features import MentionTable
 from coref_features.resolver.model import Model, load_model
 from coref_features.resolver.parsing import parser
 from coref_features.resolver.parsing.spacy_model import load_model as load_spacy_model
@@ -22,7 +24,10 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
+    Text: TypeAlias = str | Sequence[Sequence[str]] | Doc | Document | ParsedDocument
+
 DEFAULT_ALGORITHM = "mention-pair"
+_BATCH_CHARACTERS = 6_000
 PathLike = str | os.PathLike[str]
 
 
@@ -44,8 +49,9 @@ class Resolver:
     [['Helen', 'She'], ['a bakery', 'it']]
 
     `kb` is a SQLite path, a database URL, the URL of `corefkb serve`, or a feature service or
-    client. By default it is the one that COREFKB_KB names, or else the starter. `model` is a file
-    that `corefkb train` wrote. `spacy_model` is a pipeline, or its folder or package.
+    client. By default it is the one that COREFKB_KB names, or else the starter. `model` is "fast",
+    "accurate", or a file that `corefkb train` wrote. `spacy_model` is a pipeline, or its folder or
+    package. `encoder` is a folder with the accurate model's encoder, which is otherwise fetched.
     """
 
     def __init__(
@@ -56,9 +62,10 @@ class Resolver:
         model: PathLike | Model | None = None,
         algorithm: str = DEFAULT_ALGORITHM,
         spacy_model: "PathLike | Language | None" = None,
+        encoder: PathLike | None = None,
     ) -> None:
         self._algorithm = _algorithm(algorithm)
-        self._model = model if isinstance(model, Model) else load_model(model)
+        self._model = model if isinstance(model, Model) else load_model(model, encoder)
         self._spacy_model = spacy_model
         self._service: Service | None = None
         self._owns_service = False
@@ -73,7 +80,7 @@ class Resolver:
 
     def resolve(
         self,
-        text: "str | Sequence[Sequence[str]] | Doc | Document | ParsedDocument",
+        text: "Text",
         *,
         mentions: Iterable[tuple[int, int]] | None = None,
         id: str = "",
@@ -85,20 +92,48 @@ class Resolver:
         `mentions` replaces the resolver's own: (start, end) in characters, or in tokens from the
         start of the document for tokenised sentences. With `explain`, links carry their reasons.
         """
-        parsed = self._parse(text, id)
+        [parsed] = self._parse([(id, _prepared(text, id))])
         detector = self._model.detector
         if mentions is None:
-            table = detector.find(parsed)
+            [table] = detector.find_all([parsed])
         else:
             in_tokens = isinstance(text, list | tuple | Document | ParsedDocument)
             spans = [_span(parsed.document, mention, in_tokens) for mention in mentions]
             table = detector.accept(parsed, spans)
+        return self._link(table, explain, bridging)
+
+    def resolve_many(
+        self,
+        texts: "Iterable[Text]",
+        *,
+        ids: Iterable[str] | None = None,
+        explain: bool = False,
+        bridging: bool = False,
+    ) -> Iterator[Resolution]:
+        """What `resolve` gives for each text, in order, but sooner where the texts are short.
+
+        It reads only a little ahead, so `texts` may be a stream of any length.
+        """
+        if isinstance(texts, str):
+            raise InputError("resolve_many takes a list of texts. For one, call resolve.")
+        items = zip(texts, repeat("")) if ids is None else zip(texts, ids, strict=True)
+        prepared = ((id, _prepared(text, id)) for text, id in items)
+        batches = parser.batched_by_size(
+            prepared, lambda e: parser.length_of(e[1]), _BATCH_CHARACTERS
+        )
+        return (
+            self._link(table, explain, bridging)
+            for batch in batches
+            for table in self._model.detector.find_all(self._parse(batch))
+        )
+
+    def _link(self, table: MentionTable, explain: bool, bridging: bool) -> Resolution:
         given = AlgorithmInput(table, self._model, self._service, explain)
         with self._service.one_build() if self._service else nullcontext():
             links = self._algorithm(given) if len(table) else []
             identities = tuple(link for link in links if link.relation == "identity")
             found = Resolution(
-                parsed,
+                table.parsed,
                 chains_of(table, identities, self._model.singletons),
                 identities,
                 {mention.span: mention for mention in table.mentions},
@@ -116,17 +151,12 @@ class Resolver:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _parse(self, text: Any, id: str) -> ParsedDocument:
-        if isinstance(text, ParsedDocument):
-            return text
-        if hasattr(text, "has_annotation"):
-            return parser.from_spacy(text, id)
-        if isinstance(text, str):
-            if not text.strip():
-                return ParsedDocument(Document(id, text, (), ()), [])
-            return parser.parse_text(self._nlp(), text, id)
-        document = text if isinstance(text, Document) else _tokenised(text, id)
-        return parser.parse_document(self._nlp(), document)
+    def _parse(
+        self, items: Sequence[tuple[str, str | Document | ParsedDocument]]
+    ) -> list[ParsedDocument]:
+        unparsed = [(id, each) for id, each in items if not isinstance(each, ParsedDocument)]
+        parses = parser.parse_many(self._nlp(), unparsed) if unparsed else iter(())
+        return [each if isinstance(each, ParsedDocument) else next(parses) for _, each in items]
 
     def _nlp(self) -> "Language":
         if self._spacy_model is None or isinstance(self._spacy_model, str | os.PathLike):
@@ -139,6 +169,15 @@ class Resolver:
         if self._service is None:
             raise InputError("bridging rests on the knowledge base, so knowledge must be on.")
         return replace(found, bridges=bridge(found, self._service))
+
+
+def _prepared(text: Any, id: str) -> str | Document | ParsedDocument:
+    """What the parser takes, or a parse where there is no need of it."""
+    if isinstance(text, str):
+        return text if text.strip() else ParsedDocument(Document(id, text, (), ()), [])
+    if hasattr(text, "has_annotation"):
+        return parser.from_spacy(text, id)
+    return text if isinstance(text, Document | ParsedDocument) else _tokenised(text, id)
 
 
 def _check_features(model: Model, service: Service) -> None:
@@ -162,7 +201,7 @@ def _tokenised(sentences: Any, id: str) -> Document:
     if not isinstance(sentences, list | tuple) or not all(map(is_sentence, sentences)):
         raise InputError(
             "give a string, a spaCy Doc, or a list of sentences that are each a list of words. "
-            "For several texts, call resolve once for each."
+            "For several texts, call resolve_many."
         )
     return Document.from_sentences(id, [list(words) for words in sentences if words])
 

@@ -14,21 +14,27 @@ from typing import Any
 
 from lightgbm.basic import LightGBMError
 
+from coref_features.resolver.encoder.detector import EncoderDetector
+from coref_features.resolver.encoder.files import LOCATION_VARIABLE
 from coref_features.resolver.learning.members import Members
 from coref_features.resolver.linking.chains import Linker
-from coref_features.resolver.linking.clustering import Thresholds
+from coref_features.resolver.linking.clustering import LinkThresholds
+from coref_features.resolver.linking.encoder_scorer import EncoderScorer
 from coref_features.resolver.linking.scorer import PairScorer
 from coref_features.resolver.linking.tree_scorer import TreeScorer
 from coref_features.resolver.mentions.detection import TreeDetector
 from coref_features.resolver.mentions.detector import Detector
 from extractors.base.errors import InputError
 
+PathLike = str | os.PathLike[str]
+
 # Raise it whenever a column changes its name or meaning, or the archive its layout, and keep
 # reading the formats before it.
 FORMAT = 2
-SHIPPED = Path(__file__).parent / "models" / "english.zip"
-DETECTORS: dict[str, type[Detector]] = {TreeDetector.kind: TreeDetector}
-SCORERS: dict[str, type[PairScorer]] = {TreeScorer.kind: TreeScorer}
+_MODELS = Path(__file__).parent / "models"
+SHIPPED = {"fast": _MODELS / "english.zip", "accurate": _MODELS / "english-accurate.zip"}
+DETECTORS: dict[str, type[Detector]] = {each.kind: each for each in (TreeDetector, EncoderDetector)}
+SCORERS: dict[str, type[PairScorer]] = {each.kind: each for each in (TreeScorer, EncoderScorer)}
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ class Model:
     # How it was trained, for people to read.
     about: dict[str, Any] = field(default_factory=dict)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: PathLike) -> None:
         """The same model gives the same bytes. The file appears whole or not at all."""
         target = Path(path)
         try:
@@ -78,9 +84,12 @@ class Model:
         return members | {f"classic/{n}.txt": text.encode() for n, text in self.classic.items()}
 
 
-def load_model(path: str | os.PathLike[str] | None = None) -> Model:
-    """The model in a file that `corefkb train` wrote, or else the shipped one."""
-    return _shipped() if path is None else _load(Path(path))
+def load_model(name: PathLike | None = None, encoder: PathLike | None = None) -> Model:
+    """A file that `corefkb train` wrote, or else the name of a shipped model: by default, fast."""
+    folder = os.fspath(encoder) if encoder else os.environ.get(LOCATION_VARIABLE)
+    if name is None or (name in SHIPPED and not os.path.isfile(name)):
+        return _shipped(str(name or "fast"), folder)
+    return _load(Path(name), folder)
 
 
 def is_model(path: Path) -> bool:
@@ -92,26 +101,31 @@ def is_model(path: Path) -> bool:
         return False
 
 
-@lru_cache(maxsize=1)
-def _shipped() -> Model:
-    return _load(SHIPPED)
+@lru_cache(maxsize=len(SHIPPED))
+def _shipped(name: str, encoder: str | None) -> Model:
+    return _load(SHIPPED[name], encoder)
 
 
-def _load(path: Path) -> Model:
+def _load(path: Path, encoder: str | None) -> Model:
     malformed = (KeyError, TypeError, ValueError, AttributeError, LightGBMError)
     unreadable = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
     try:
         with zipfile.ZipFile(path) as archive:
-            return _read(Members((name, archive.read(name)) for name in archive.namelist()), path)
+            return _read(
+                Members((name, archive.read(name)) for name in archive.namelist()), path, encoder
+            )
     except OSError as error:
-        raise InputError(f"cannot read the model {path}: {error.strerror or error}.") from None
+        raise InputError(
+            f"cannot read the model {path}: {error.strerror or error}. Name a file that "
+            f"`corefkb train` wrote, or {' or '.join(SHIPPED)}."
+        ) from None
     except (*malformed, *unreadable):
         raise InputError(
             f"{path} is not a resolver model, or is damaged. `corefkb train` makes one."
         ) from None
 
 
-def _read(members: Members, path: Path) -> Model:
+def _read(members: Members, path: Path, encoder: str | None) -> Model:
     # Format 1 had one kind of each, and did not name it.
     manifest = {"detector": "trees", "scorer": "trees"} | json.loads(members["model.json"])
     needs: list[tuple[str, Container[Any]]] = [
@@ -126,11 +140,11 @@ def _read(members: Members, path: Path) -> Model:
                 "Upgrade corefkb, or train the model again."
             )
     linkers = {
-        name: Linker(SCORERS[manifest["scorer"]].load(members, name), Thresholds(**thresholds))
+        name: Linker(SCORERS[manifest["scorer"]].load(members, name), LinkThresholds(**thresholds))
         for name, thresholds in manifest["thresholds"].items()
     }
     return Model(
-        DETECTORS[manifest["detector"]].load(members),
+        DETECTORS[manifest["detector"]].load(members, encoder),
         linkers["plain"],
         linkers.get("informed"),
         tuple(manifest["features"]),

@@ -7,12 +7,15 @@ from typing import Any
 
 from coref_features.resolver import classic, metrics
 from coref_features.resolver.document import Chain
+from coref_features.resolver.encoder.training import EncoderTraining
 from coref_features.resolver.knowledge.features import DocumentKnowledge
 from coref_features.resolver.knowledge.service import Service, offered_features
 from coref_features.resolver.linking.chains import Linker, chains_of, links_of
-from coref_features.resolver.linking.clustering import Thresholds
+from coref_features.resolver.linking.clustering import LinkThresholds
+from coref_features.resolver.linking.encoder_scorer import EncoderScorer
 from coref_features.resolver.linking.scorer import PairScorer
 from coref_features.resolver.linking.training import Trainer
+from coref_features.resolver.linking.tree_scorer import TreeScorer
 from coref_features.resolver.mentions.detection import Annotated, fit_detector
 from coref_features.resolver.mentions.detector import Detector
 from coref_features.resolver.mentions.features import MentionTable
@@ -31,6 +34,7 @@ def train(
     *,
     service: Service | None = None,
     algorithms: Sequence[str] = (),
+    accurate: EncoderTraining | None = None,
     seed: int = 0,
     threads: int = 1,
     progress: Callable[[str], None] = lambda _: None,
@@ -38,6 +42,7 @@ def train(
     """Train without knowledge and, given a service, with it too.
 
     `algorithms` names those of the classic ones that learn, to be trained beside the default.
+    With `accurate`, the trees are trained over an encoder.
     """
     if unknown := [name for name in algorithms if name not in classic.TRAINED]:
         raise InputError(f"cannot train {unknown[0]!r}. Choose from {', '.join(classic.TRAINED)}.")
@@ -49,8 +54,16 @@ def train(
     if not any(of_document for _, of_document in development):
         raise InputError("the development documents have no chains to choose a threshold on.")
     singletons = sum(len(chain) == 1 for chain in chains) > _SINGLETON_SHARE * len(chains)
-    progress("mentions")
-    detector, examples = fit_detector(documents, seed, threads)
+    detector: Detector
+    if accurate:
+        detector, examples = accurate.without(development).fit(documents, seed, threads, progress)
+    else:
+        progress("mentions")
+        detector, examples = fit_detector(documents, seed, threads)
+    progress("the development documents")
+    tables = list(detector.find_all([parsed for parsed, _ in development]))
+    keys = [chains for _, chains in development]
+    kind = EncoderScorer if accurate else TreeScorer
     about: dict[str, Any] = {
         "documents": len(documents),
         "words": sum(len(parsed.tokens) for parsed, _ in documents),
@@ -62,13 +75,13 @@ def train(
     classics: dict[str, str] = {}
 
     def fit(label: str, source: Service | None) -> Linker:
-        trainer = Trainer(source, seed, threads, lambda stage: progress(f"{label}: {stage}"))
+        trainer = Trainer(kind, source, seed, threads, lambda stage: progress(f"{label}: {stage}"))
         fitted, shortlists = trainer.fit(examples)
         for name in algorithms:
             trainer.progress(name)
             classics.update(classic.fit([name], examples, shortlists, source, seed, threads))
         trainer.progress("thresholds")
-        linker, f1 = choose_thresholds(fitted, source, detector, development, singletons)
+        linker, f1 = choose_thresholds(fitted, source, tables, keys, singletons)
         about["development_conll_f1"][label] = round(100 * f1, 2)
         return linker
 
@@ -84,20 +97,18 @@ def train(
 def choose_thresholds(
     fitted: PairScorer,
     service: Service | None,
-    detector: Detector,
-    development: Sequence[Annotated],
+    tables: Sequence[MentionTable],
+    keys: Sequence[Sequence[Chain]],
     singletons: bool,
 ) -> tuple[Linker, float]:
     """The linker with the thresholds that do best on the development data, and its CoNLL F1."""
-    tables = [detector.find(parsed) for parsed, _ in development]
-    keys = [chains for _, chains in development]
     f1 = _try_thresholds(fitted, service, tables, keys, singletons)
 
-    def with_neighbours(thresholds: Thresholds) -> float:
+    def with_neighbours(thresholds: LinkThresholds) -> float:
         """A lone peak on a few documents is luck, so average each setting with its neighbours."""
         i, j = map(_THRESHOLDS.index, thresholds)
         near = list(product(_THRESHOLDS[max(i - 1, 0) : i + 2], _THRESHOLDS[max(j - 1, 0) : j + 2]))
-        return sum(f1[Thresholds(*each)] for each in near) / len(near)
+        return sum(f1[LinkThresholds(*each)] for each in near) / len(near)
 
     best = max(f1, key=with_neighbours)
     return Linker(fitted, best), f1[best]
@@ -109,13 +120,13 @@ def _try_thresholds(
     tables: Sequence[MentionTable],
     keys: Sequence[Sequence[Chain]],
     singletons: bool,
-) -> dict[Thresholds, float]:
+) -> dict[LinkThresholds, float]:
     scored = [
         fitted.score(table, DocumentKnowledge(table, service) if service and len(table) else None)
         for table in tables
     ]
     f1 = {}
-    for thresholds in map(Thresholds._make, product(_THRESHOLDS, repeat=2)):
+    for thresholds in map(LinkThresholds._make, product(_THRESHOLDS, repeat=2)):
         found = [
             chains_of(table, links_of(table, each, thresholds), singletons)
             for table, each in zip(tables, scored, strict=True)

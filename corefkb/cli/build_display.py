@@ -7,7 +7,15 @@ from contextlib import contextmanager
 
 from rich import progress as bars
 
-from corefkb.cli.output import console, counted, note, plain, print_table, styled, table
+from corefkb.cli.output import (
+    counted,
+    note,
+    plain,
+    print_table,
+    progress_bars,
+    styled,
+    table,
+)
 from pipelines.execution.progress import Progress
 from pipelines.report import BuildReport
 
@@ -66,19 +74,7 @@ def progress_display(quiet: bool) -> Iterator[Progress]:
     if quiet or not sys.stderr.isatty():
         yield _Warnings() if quiet else _Log()
         return
-    columns = (
-        bars.TextColumn("{task.description}", markup=False),
-        bars.BarColumn(),
-        bars.TaskProgressColumn(),
-        bars.TimeRemainingColumn(compact=True, elapsed_when_finished=True),
-    )
-    with bars.Progress(
-        *columns,
-        console=console(stderr=True),
-        transient=True,
-        refresh_per_second=4,
-        speed_estimate_period=600,  # a shard takes many seconds
-    ) as display:
+    with progress_bars() as display:
         yield _Bars(display)
 
 

@@ -18,6 +18,7 @@ from extractors.base.errors import CorefkbError
 _STYLES = {"ok": "green", "optional": "yellow", "problem": "bold red"}
 _EXTRAS = {
     "postgres": ("psycopg", "psycopg[binary]", "for knowledge bases in PostgreSQL"),
+    "train": ("optax", ".[train]", "for training an accurate model"),
     "dask": ("distributed", "dask[distributed]", "for builds on a Dask cluster"),
 }
 _REINSTALL = "In corefkb's source folder, run `pip install --force-reinstall .`"
@@ -72,6 +73,8 @@ def _examinations(kb: str | None) -> Iterator[tuple[str, Callable[[], Finding]]]
     yield "starter", _starter
     yield "WordNet", _wordnet
     yield "spaCy model", _spacy_model
+    yield "encoder", _encoder
+    yield "train extra", lambda: _extra("train")
     yield "postgres extra", lambda: _extra("postgres")
     yield "dask extra", lambda: _extra("dask")
     yield "cache", _cache
@@ -158,6 +161,19 @@ def _spacy_model() -> Finding:
         return Finding("ok", found)
     fix = f"Offline, point {LOCATION_VARIABLE} at a copy of {NAME}."
     return Finding("optional", "not here yet; the first `corefkb resolve` downloads it", fix)
+
+
+def _encoder() -> Finding:
+    from coref_features.resolver.encoder import files
+
+    if missing := files.missing_libraries():
+        detail = f"the accurate model needs {', '.join(missing)}"
+        return Finding("optional", detail, "In corefkb's folder, run `pip install '.[accurate]'`.")
+    if found := files.find_encoder():
+        files.check(found)
+        return Finding("ok", f"{files.NAME}, in {found}")
+    fix = f"Offline, point {files.LOCATION_VARIABLE} at a copy of {files.NAME}."
+    return Finding("optional", "not here yet; the first `--model accurate` downloads it", fix)
 
 
 def _extra(name: str) -> Finding:

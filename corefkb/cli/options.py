@@ -29,6 +29,16 @@ ServiceOption = Annotated[
     str | None,
     _kb("A SQLite path, or the URL of PostgreSQL or `corefkb serve`. Default: the starter."),
 ]
+EncoderOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoder",
+        envvar="COREFKB_ENCODER",
+        metavar="FOLDER",
+        show_default=False,
+        help="The accurate model's encoder. Default: roberta-base, fetched on first use.",
+    ),
+]
 JsonOption = Annotated[
     bool, typer.Option("--json", help="The same as `--format json`.", rich_help_panel="Output")
 ]

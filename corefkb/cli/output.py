@@ -13,6 +13,7 @@ from kb.safe_text import inert, plain, safe_json
 
 if TYPE_CHECKING:  # Rich is imported only to draw, which keeps JSON and CSV quick to start.
     from rich.console import Console
+    from rich.progress import Progress
     from rich.table import Table
     from rich.text import Text
 
@@ -61,6 +62,24 @@ def hanging(text: "Text", indent: int, width: int, label: "Text | None" = None) 
 def note(message: str) -> None:
     """A remark on standard error, apart from the results."""
     print(plain(message, keep_lines=True), file=sys.stderr)
+
+
+def progress_bars(hidden: bool = False) -> "Progress":
+    """Bars on standard error, if that is a terminal, which vanish when they are done."""
+    from rich import progress
+
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(compact=True, elapsed_when_finished=True),
+        console=console(stderr=True),
+        transient=True,
+        refresh_per_second=4,
+        speed_estimate_period=600,  # a shard, or a document, may take many seconds
+        redirect_stdout=False,
+        disable=hidden or not sys.stderr.isatty(),
+    )
 
 
 @contextmanager

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from corefkb.cli.options import ServiceOption
+from corefkb.cli.options import EncoderOption, ServiceOption
+from corefkb.cli.output import progress_bars
 from extractors.base.errors import InputError
 
 
@@ -61,16 +62,22 @@ def resolve(
         str, typer.Option(metavar="NAME", help="The default, or a classic such as `hobbs`.")
     ] = "mention-pair",
     model: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A model that `corefkb train` wrote.")
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE",
+            show_default=False,
+            help="`fast` (the default), `accurate`, or a model that `corefkb train` wrote.",
+        ),
     ] = None,
     given_mentions: Annotated[
         bool,
-        typer.Option("--given-mentions", help="Link the mentions that a CoNLL input marks."),
+        typer.Option("--given-mentions", help="Link the mentions that the input marks."),
     ] = False,
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="The inputs' encoding, if not UTF-8.")
     ] = None,
     spacy_model: SpacyModelOption = None,
+    encoder: EncoderOption = None,
 ) -> None:
     """Find which mentions in a text refer to the same thing.
 
@@ -91,27 +98,33 @@ def resolve(
     if bridging and not knowledge:
         raise InputError("--bridging rests on the knowledge base, so it rules out --no-knowledge.")
     # All are read first, so that a bad file is refused before any result is printed.
-    texts = [text for path in input_paths(inputs) for text in read_input(path, encoding)]
-    if given_mentions and (plain := next((t for t in texts if t.source is None), None)):
-        raise InputError(
-            f"--given-mentions needs CoNLL-2012 or CorefUD, and {plain.id} is neither."
-        )
-    with Resolver(
-        kb, knowledge=knowledge, model=model, algorithm=algorithm, spacy_model=spacy_model
-    ) as resolver:
-        items = (
-            (
-                resolver.resolve(
-                    text.content,
-                    id=text.id,
-                    mentions=text.mentions if given_mentions else None,
-                    explain=explain or output is Output.HTML,
-                    bridging=bridging,
-                ),
-                text.source,
+    texts = [
+        text
+        for path in input_paths(inputs)
+        for text in read_input(path, encoding, given_mentions=given_mentions)
+    ]
+    with (
+        Resolver(
+            kb,
+            knowledge=knowledge,
+            model=model,
+            algorithm=algorithm,
+            spacy_model=spacy_model,
+            encoder=encoder,
+        ) as resolver,
+        # On a terminal the results show the progress, and would tear the bar.
+        progress_bars(hidden=terminal or len(texts) < 2) as bars,
+    ):
+        options = {"explain": explain or output is Output.HTML, "bridging": bridging}
+        found = (
+            (resolver.resolve(t.content, id=t.id, mentions=t.mentions, **options) for t in texts)
+            if given_mentions
+            else resolver.resolve_many(
+                (text.content for text in texts), ids=(text.id for text in texts), **options
             )
-            for text in texts
         )
+        tracked = bars.track(found, len(texts), description=f"Resolving {len(texts):,} documents")
+        items = zip(tracked, (text.source for text in texts), strict=True)
         colour = terminal and not os.environ.get("NO_COLOR")
         for piece in render(
             output, items, explain=explain, bridging=bridging, colour=colour, terminal=terminal

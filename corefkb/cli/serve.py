@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from coref_features.limits import DEFAULT_CACHE_SIZE
-from corefkb.cli.options import KbOption
+from corefkb.cli.options import EncoderOption, KbOption
 from corefkb.cli.output import note
 from extractors.base.errors import InputError
 
@@ -31,6 +31,16 @@ def serve(
         int, typer.Option(min=0, metavar="N", help="How many terms to keep in memory.")
     ] = DEFAULT_CACHE_SIZE,
     access_log: Annotated[bool, typer.Option("--access-log", help="Log each request.")] = False,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME|FILE",
+            show_default=False,
+            help="Resolve with `accurate`, or a model that you trained. Repeat it to offer "
+            "several. The first is the default, and `fast` is always offered.",
+        ),
+    ] = None,
+    encoder: EncoderOption = None,
 ) -> None:
     """Serve features, look-ups and a web page over HTTP.
 
@@ -46,7 +56,9 @@ def serve(
         raise InputError("the token must be printable, not empty, and have no space at its ends.")
     logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(levelname)s %(message)s")
     with open_store(kb) as store, listen(host, port) as listener:
-        app = create_app(store, token=token, cache_size=cache_size)
+        app = create_app(
+            store, token=token, cache_size=cache_size, models=model or (), encoder=encoder
+        )
         if token is None and not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
             note("Anyone who can reach this address can read the knowledge base. See --token.")
         note(f"Serving {store.label} at {url_of(listener)} (Ctrl+C stops it)")

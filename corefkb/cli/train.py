@@ -3,21 +3,29 @@
 import os
 import time
 from contextlib import ExitStack, closing
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from corefkb.cli.options import JsonOption
+from corefkb.cli.options import EncoderOption, JsonOption
 from corefkb.cli.output import note, print_json
 from corefkb.cli.resolve import ServiceOption, SpacyModelOption, input_paths
 from extractors.base.errors import InputError
 
 
+class ModelKind(StrEnum):
+    FAST = "fast"
+    ACCURATE = "accurate"
+
+
 def train(
     inputs: Annotated[
         list[str],
-        typer.Argument(metavar="INPUT...", help="CoNLL-2012 or CorefUD: files, folders or globs."),
+        typer.Argument(
+            metavar="INPUT...", help="CoNLL-2012, CorefUD or JSON lines: files, folders or globs."
+        ),
     ],
     output: Annotated[
         Path, typer.Option("--output", "--model", "-o", metavar="FILE", help="The model to write.")
@@ -43,22 +51,53 @@ def train(
         ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seeds every choice.")] = 0,
-    threads: Annotated[int, typer.Option(min=1, max=256, help="For LightGBM.")] = 1,
+    threads: Annotated[int, typer.Option(min=1, max=256, help="For LightGBM and the encoder.")] = 1,
     spacy_model: SpacyModelOption = None,
     as_json: JsonOption = False,
+    kind: Annotated[
+        ModelKind,
+        typer.Option(case_sensitive=False, help="`accurate` trains over a pretrained encoder."),
+    ] = ModelKind.FAST,
+    also: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="INPUT",
+            show_default=False,
+            help="For `accurate`: a corpus in another annotation scheme. Repeat it for several.",
+        ),
+    ] = None,
+    encoder: EncoderOption = None,
+    cache_dir: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Keep the encoder's output here, for the next run."),
+    ] = None,
 ) -> None:
     """Train a resolver, for `corefkb resolve --model`.
 
     Example: `corefkb train train.conllu --dev dev.conllu -o model.zip`
     """
     from coref_features.resolver import formats, training
+    from coref_features.resolver.encoder import files
+    from coref_features.resolver.encoder.labels import Annotation
+    from coref_features.resolver.encoder.training import EncoderTraining
     from coref_features.resolver.knowledge.service import open_service
-    from coref_features.resolver.parsing import parser
     from coref_features.resolver.parsing.spacy_model import load_model
 
-    paths = [input_paths(inputs), input_paths(dev or [])]
+    if kind is ModelKind.ACCURATE:
+        files.require("accurate", "the accurate model")
+        files.require("train", "training the accurate model")
+    elif also or cache_dir:
+        raise InputError("--also and --cache-dir are for the encoder. Add --kind accurate.")
+    paths = [input_paths(some) for some in (inputs, dev or [], *([each] for each in also or ()))]
     _check_writable(output)
     corpora = [[document for path in some for document in formats.read(path)] for some in paths]
+    if partial := next((each for each in (*corpora[0], *corpora[1]) if each.partial), None):
+        raise InputError(
+            f"{partial.source.place()}: only some of this document's mentions are marked, so the "
+            "rest would be learnt as wrong. Give it with --also, and --kind accurate."
+        )
+    if cache_dir:
+        _make_folder(cache_dir)
     started = time.monotonic()
 
     def progress(stage: str) -> None:
@@ -68,15 +107,18 @@ def train(
         service = stack.enter_context(closing(open_service(kb))) if knowledge else None
         nlp = load_model(spacy_model)
         progress(f"parsing {sum(map(len, corpora)):,} documents")
-        documents, development = (
-            [(parser.parse_document(nlp, each.document), each.chains) for each in corpus]
-            for corpus in corpora
-        )
+        documents, development, *others = (list(formats.parsed_many(nlp, c)) for c in corpora)
+        schemes = [
+            [(p, Annotation(chains, d.partial)) for (p, chains), d in zip(*each, strict=True)]
+            for each in zip(others, corpora[2:], strict=True)
+        ]
+        accurate = EncoderTraining(schemes, encoder, cache_dir) if kind == "accurate" else None
         model = training.train(
             documents,
             development if dev else None,
             service=service,
             algorithms=[name for name in algorithm or () if name != "mention-pair"],
+            accurate=accurate,
             seed=seed,
             threads=threads,
             progress=progress,
@@ -88,6 +130,15 @@ def train(
     print(f"Wrote {output}, trained on {model.about['documents']:,} documents.")
     for label, f1 in model.about["development_conll_f1"].items():
         print(f"CoNLL F1 on the development documents, {label}: {f1:.1f}")
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"cannot make {folder}: {error.strerror}. Choose another --cache-dir."
+        ) from None
 
 
 def _check_writable(output: Path) -> None:

@@ -15,12 +15,12 @@ from coref_features.resolver.bridging.training import Case
 from corefkb import FeatureService, Resolver
 from tests.support import run_cli, shared
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
 
 DEFAULT = None
 # The model, whether it has knowledge, and the floor of its F1.
-ONTOGUM = [(DEFAULT, False, 63.0), (DEFAULT, True, 64.0)]
-GAP = [(DEFAULT, True, 75.4)]
+ONTOGUM = [(DEFAULT, False, 63.0), (DEFAULT, True, 64.0), ("accurate", True, 68.7)]
+GAP = [(DEFAULT, True, 75.4), ("accurate", True, 85.2)]
 GAP_PASSAGES = 400
 
 
@@ -29,8 +29,15 @@ def the_starter(monkeypatch):
     monkeypatch.delenv("COREFKB_KB", raising=False)
 
 
+@pytest.fixture
+def model(request):
+    if request.param == "accurate":
+        request.getfixturevalue("encoder_folder")
+    return request.param
+
+
 @pytest.mark.usefixtures("nlp")
-@pytest.mark.parametrize(("model", "knowledge", "floor"), ONTOGUM)
+@pytest.mark.parametrize(("model", "knowledge", "floor"), ONTOGUM, indirect=["model"])
 def test_conll_f1_on_ontogum(model, knowledge, floor):
     key = shared("data/coref/ontogum-dev.conllu.gz")
     options = ["--knowledge" if knowledge else "--no-knowledge"]
@@ -42,7 +49,7 @@ def test_conll_f1_on_ontogum(model, knowledge, floor):
     assert 100 * json.loads(scored.stdout)["conll"]["f1"] >= floor
 
 
-@pytest.mark.parametrize(("model", "knowledge", "floor"), GAP)
+@pytest.mark.parametrize(("model", "knowledge", "floor"), GAP, indirect=["model"])
 def test_f1_on_gap(model, knowledge, floor, nlp):
     rows = gap.read_gap(shared("data/coref/gap-development.tsv.gz"))[:GAP_PASSAGES]
     with Resolver(model=model, knowledge=knowledge, spacy_model=nlp) as resolver:

@@ -119,6 +119,8 @@ def test_the_tutorial(tmp_path):
 @pytest.mark.slow
 @pytest.mark.usefixtures("nlp")
 @pytest.mark.parametrize("page", OTHER_PAGES, ids=name_of)
-def test_a_page(page, props, tmp_path, monkeypatch):
+def test_a_page(page, props, tmp_path, monkeypatch, request):
     monkeypatch.setenv("COREFKB_WORDNET", "left-out-for-speed")
+    if any("--model accurate" in command.line for command in shell_examples(page)):
+        request.getfixturevalue("encoder_folder")
     follow(page, shutil.copytree(props, tmp_path / "props"))

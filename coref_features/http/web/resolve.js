@@ -91,9 +91,10 @@ function result(text, { chains, links }) {
 }
 
 export async function resolvePage() {
-  const { limits } = await get("catalogue");
+  const { limits, models } = await get("catalogue");
   const output = h("div", { id: "result" });
   const button = h("button", "Resolve");
+  const choice = h("select", { name: "model" }, models.map((name) => h("option", name)));
   const box = h("textarea", { rows: 6, oninput: () => (draft = box.value) }, draft);
   box.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) box.form.requestSubmit();
@@ -106,7 +107,7 @@ export async function resolvePage() {
     output.ariaBusy = "true";
     output.replaceChildren(h("p.quiet", { role: "status" }, "Reading… The first text also loads the parser."));
     try {
-      output.replaceChildren(result(text, await post("resolve", { text })));
+      output.replaceChildren(result(text, await post("resolve", { text, model: choice.value })));
     } catch (error) {
       output.replaceChildren(h("p.error", { role: "alert" }, error.message));
     }
@@ -114,5 +115,6 @@ export async function resolvePage() {
   }
 
   const label = `English text, up to ${limits.text_characters.toLocaleString("en")} characters`;
-  return [h("h1", "Resolve a text"), h("form.fields", { onsubmit }, h("label.wide", label, box), button), output];
+  const fields = [h("label.wide", label, box), models.length > 1 && h("label.short", "Model", choice), button];
+  return [h("h1", "Resolve a text"), h("form.fields", { onsubmit }, fields), output];
 }

@@ -26,7 +26,7 @@ from coref_features.resolver.classic.shortlists import Shortlist
 from coref_features.resolver.document import Link
 from coref_features.resolver.knowledge.service import Service
 from coref_features.resolver.learning.boosting import Trees
-from coref_features.resolver.mentions.detection import Example
+from coref_features.resolver.mentions.detection import LabelledMentions
 from extractors.base.errors import InputError
 
 RANKINGS: dict[str, Ranking] = {
@@ -47,7 +47,7 @@ TRAINED = ("soon", *_OVER_SHORTLISTS)
 
 def fit(
     names: Iterable[str],
-    examples: Sequence[Example],
+    examples: Sequence[LabelledMentions],
     shortlists: Sequence[Shortlist],
     service: Service | None,
     seed: int = 0,

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from coref_features.mentions import Mention as Record
 from coref_features.resolver.classic import agreement, binding
-from coref_features.resolver.classic.agreement import Profile
+from coref_features.resolver.classic.agreement import PronounFit
 from coref_features.resolver.document import Kind, Link, Mention, ParsedDocument, Reason
 from coref_features.resolver.knowledge.service import Service, record_of
 
@@ -130,7 +130,7 @@ class Discourse:
         return [record_of(self.parsed, mention) for mention in self.mentions]
 
     @cached_property
-    def profiles(self) -> dict[Mention, Profile]:
+    def profiles(self) -> dict[Mention, PronounFit]:
         if self.service is None or not self.mentions:
             return {mention: agreement.profile(mention) for mention in self.mentions}
         known = self.service.mention_features(self.records, groups=["agreement"])

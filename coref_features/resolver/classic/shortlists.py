@@ -7,9 +7,9 @@ first pass believes is passed on, apart from which mentions' knowledge speaks fo
 from coref_features.resolver.knowledge.service import group_of
 from coref_features.resolver.learning.boosting import Columns
 from coref_features.resolver.linking.scorer import Pass
-from coref_features.resolver.mentions.detection import Example
+from coref_features.resolver.mentions.detection import LabelledMentions
 
-Shortlist = tuple[Example, Pass]
+Shortlist = tuple[LabelledMentions, Pass]
 
 _FROM_THE_FIRST_PASS = ("first_", "chain_", "future_")
 

@@ -13,7 +13,7 @@ from coref_features.resolver.knowledge.service import Service, record_of
 from coref_features.resolver.learning import boosting
 from coref_features.resolver.learning.boosting import Columns, Groups, Indices, Trees
 from coref_features.resolver.learning.counts import key_of
-from coref_features.resolver.mentions.detection import Example
+from coref_features.resolver.mentions.detection import LabelledMentions
 from coref_features.resolver.mentions.features import MentionTable
 from extractors.english.anaphora import CORPORATE_DESIGNATORS
 from extractors.english.pronouns import DEMONSTRATIVES
@@ -46,7 +46,7 @@ _TREE = {
 }
 
 
-def fit(examples: Sequence[Example], service: Service | None) -> Trees:
+def fit(examples: Sequence[LabelledMentions], service: Service | None) -> Trees:
     """An anaphor and its closest antecedent are positive, and all between them negative."""
     parts, labels = [], []
     for example in examples:

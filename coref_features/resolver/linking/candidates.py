@@ -50,7 +50,7 @@ def candidate_pairs(table: MentionTable, may_be_anaphor: NDArray[Any]) -> Indice
             topics.note(keys["lemma"][row], row, 1.5 if mention.kind is Kind.NAME else 1.0)
     anaphors = np.repeat(np.arange(len(table)), counts)
     pairs = np.column_stack([np.array(antecedents, dtype=np.intp), anaphors])
-    return pairs[~_cross(table, pairs)]
+    return pairs[~crossing(table, pairs)]
 
 
 def _is_definite(mention: Mention) -> bool:
@@ -87,7 +87,7 @@ def _cues(mention: Mention, keys: dict[str, Any]) -> Iterator[Hashable]:
             yield "word", key
 
 
-def _cross(table: MentionTable, pairs: Indices) -> NDArray[np.bool_]:
+def crossing(table: MentionTable, pairs: Indices) -> NDArray[np.bool_]:
     """Spans that overlap with neither inside the other cannot be written in one chain."""
     start, end = table.keys["start"], table.keys["end"]
     first, second = pairs.T

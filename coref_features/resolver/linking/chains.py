@@ -7,7 +7,7 @@ import numpy as np
 
 from coref_features.resolver.document import Chain, Link, chains_from_links
 from coref_features.resolver.knowledge.features import DocumentKnowledge
-from coref_features.resolver.linking.clustering import Choice, Thresholds, best_first
+from coref_features.resolver.linking.clustering import Choice, LinkThresholds, best_first
 from coref_features.resolver.linking.scorer import PairScorer, Scored
 from coref_features.resolver.mentions.features import MentionTable
 
@@ -15,7 +15,7 @@ from coref_features.resolver.mentions.features import MentionTable
 @dataclass(frozen=True)
 class Linker:
     scorer: PairScorer
-    thresholds: Thresholds
+    thresholds: LinkThresholds
 
     def links(
         self, table: MentionTable, knowledge: DocumentKnowledge | None, explain: bool = False
@@ -29,7 +29,7 @@ class Linker:
         return [replace(link, reasons=why) for link, why in zip(links, reasons, strict=True)]
 
 
-def links_of(table: MentionTable, scored: Scored | None, thresholds: Thresholds) -> list[Link]:
+def links_of(table: MentionTable, scored: Scored | None, thresholds: LinkThresholds) -> list[Link]:
     if scored is None:
         return []
     choices = best_first(table.mentions, scored.second.pairs, scored.scores, thresholds)

@@ -14,7 +14,7 @@ from coref_features.resolver.mentions.personal_names import given_name, may_be_o
 _ATTACHMENT = 0.2
 
 
-class Thresholds(NamedTuple):
+class LinkThresholds(NamedTuple):
     """The least chance that a chain must have for an anaphor to join it."""
 
     pronoun: float = 0.3
@@ -52,7 +52,7 @@ class _Entity:
 
 
 def best_first(
-    mentions: list[Mention], pairs: Indices, scores: Floats, thresholds: Thresholds
+    mentions: list[Mention], pairs: Indices, scores: Floats, thresholds: LinkThresholds
 ) -> list[Choice]:
     """Each anaphor joins the chain whose members together are likeliest, by its best member."""
     groups = Groups(pairs[:, 1])

@@ -35,6 +35,10 @@ def explain(
     for trees in passes:
         for name, share in zip(trees.names, trees.contributions(columns).T, strict=True):
             weights[group_of(name) or _theme_of(name)] += share
+    if "encoder_odds" in columns:  # which the trees start from
+        weights["encoder"] += np.nan_to_num(columns["encoder_odds"])
+        is_cataphor = columns["encoder_cataphor"] > 0
+        weights["encoder"][is_cataphor] = columns["encoder_cataphor"][is_cataphor]
     members = knowledge.representatives(scored.provisional, pairs) if knowledge else pairs[:, :0]
     for row, (antecedent, anaphor) in enumerate(pairs.tolist()):
         values = {name: float(column[row]) for name, column in columns.items()}
@@ -68,6 +72,15 @@ def _facts(found: Sequence[results.Reason], helped: Mapping[str, float]) -> Iter
         evidence += [f"“{example.text}” ({example.document})" for example in first.examples[:2]]
         evidence += [fact.statement for fact in others if fact.direct]
         yield Reason(first.statement, round(weight, 2), tuple(filter(None, evidence)))
+
+
+def _encoder(values: Values, antecedent: Mention, anaphor: Mention) -> str:
+    if values.get("encoder_cataphor"):
+        return "the encoder reads the pronoun as pointing forwards"
+    if np.isnan(values.get("encoder_odds", np.nan)):
+        return ""
+    chance = values["chain_encoder_chance"]
+    return f"from the words around them, the encoder gives this chain a chance of {chance:.0%}"
 
 
 def _wording(values: Values, antecedent: Mention, anaphor: Mention) -> str:
@@ -132,6 +145,7 @@ def _anaphoricity(values: Values, antecedent: Mention, anaphor: Mention) -> str:
 
 # A column belongs to the first theme whose pattern it has. No theme may have a group's name.
 _THEMES: dict[str, tuple[str, Callable[[Values, Mention, Mention], str]]] = {
+    "encoder": ("encoder", _encoder),
     "speech": ("speaker|quot|participant|listener|turn", _speech),
     "corpus": ("^(chain_)?taught", _corpus),
     "wording": ("same_|_words|_shared|head_in|acronym|described", _wording),

@@ -114,8 +114,8 @@ def strings(a: Side, b: Side) -> Columns:
     )
     columns["head_in_antecedent"] = found_in(b["lemma"][:, None], a["words"])[:, 0]
     columns["head_in_anaphor"] = found_in(a["lemma"][:, None], b["words"])[:, 0]
-    columns["same_given_name"] = _agree(a["given_initial"], b["given_initial"])
-    columns["same_possessor"] = _agree(a["possessor"], b["possessor"])
+    columns["same_given_name"] = agree(a["given_initial"], b["given_initial"])
+    columns["same_possessor"] = agree(a["possessor"], b["possessor"])
     columns["same_neighbours"] = found_in(a["neighbours"], b["neighbours"]).sum(1)
     return columns
 
@@ -133,7 +133,7 @@ def modifiers(a: Side, b: Side) -> Columns:
 
 
 def agreement(a: Side, b: Side) -> Columns:
-    columns = {f"agree_{name}": _agree(a[name], b[name]) for name in ("gender", "number", "entity")}
+    columns = {f"agree_{name}": agree(a[name], b[name]) for name in ("gender", "number", "entity")}
     she, he = (a["taught_she_lemma"], a["taught_he_or_she_lemma"] - a["taught_she_lemma"])
     pronouns = [b["gender"] == Gender.MASCULINE, b["gender"] == Gender.FEMININE]
     return columns | {"taught_gender": np.select(pronouns, [he, she], np.nan)}
@@ -170,8 +170,8 @@ def speech(a: Side, b: Side) -> Columns:
         "same_quotation": same(a, b, "quotation"),
         "is_quoted": (b["quoted_at"] == a["head_index"] + 1)
         | (a["quoted_at"] == b["head_index"] + 1),
-        "same_participant": _agree(*(_participant(side, "last_speaker") for side in (a, b))),
-        "same_participant_ahead": _agree(*(_participant(side, "next_speaker") for side in (a, b))),
+        "same_participant": agree(*(_participant(side, "last_speaker") for side in (a, b))),
+        "same_participant_ahead": agree(*(_participant(side, "next_speaker") for side in (a, b))),
         "same_listener": same(a, b, "last_speaker"),
     }
 
@@ -195,7 +195,7 @@ FEATURES: list[Callable[[Side, Side], Columns]] = [
 ]
 
 
-def _agree(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
+def agree(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
     """1 for the same value, -1 for different ones, and 0 where either is unknown."""
     return np.where((first == 0) | (second == 0), 0, np.where(first == second, 1, -1))
 

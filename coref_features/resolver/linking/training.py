@@ -17,25 +17,17 @@ from coref_features.resolver.learning.folds import cross_fit
 from coref_features.resolver.linking import tree_scorer
 from coref_features.resolver.linking.chain_features import shortlist
 from coref_features.resolver.linking.pairs import counted_keys
-from coref_features.resolver.linking.priors import points_forward
 from coref_features.resolver.linking.scorer import Pass
 from coref_features.resolver.linking.tree_scorer import TreeScorer
-from coref_features.resolver.mentions.detection import Example
+from coref_features.resolver.mentions.detection import LabelledMentions
 from coref_features.resolver.mentions.provisional import ProvisionalChains
 from extractors.base.errors import InputError
 
-ANAPHORICITY = TreeParameters(trees=80, leaves=15, rate=0.05, column_share=0.3, smallest_leaf=60)
-FIRST_PASS = TreeParameters(trees=220, leaves=40, rate=0.12, column_share=0.3, random_splits=True)
-SECOND_PASS = TreeParameters(
-    300, leaves=40, rate=0.05, column_share=0.25, penalty=15, random_splits=True
-)
 # Training shortlists far less likely pairs than resolving does: the few right ones among them are
 # mostly different nouns, from which the use of knowledge is learned.
 _LEAST_IN_TRAINING = 3e-4
 _COUNT_FOLDS = 8
 _TREE_FOLDS = 3
-# One in so many of the first pass's unlikely wrong candidates stands for the rest.
-_THINNING = 4
 # The chance that an anaphor is trained on with no knowledge, and with each one group missing.
 _ALL_MASKED = 0.08
 _GROUP_MASKED = 0.06
@@ -50,17 +42,22 @@ class TrainingRows(NamedTuple):
 
 @dataclass(frozen=True)
 class Trainer:
+    kind: type[TreeScorer]
     service: Service | None
     seed: int = 0
     threads: int = 1
     progress: Callable[[str], None] = lambda _: None
 
-    def fit(self, examples: Sequence[Example]) -> tuple[TreeScorer, list[tuple[Example, Pass]]]:
+    def fit(
+        self, examples: Sequence[LabelledMentions]
+    ) -> tuple[TreeScorer, list[tuple[LabelledMentions, Pass]]]:
         """A scorer, and its second pass's training rows."""
-        examples = [example for example in examples if len(tree_scorer.candidates(example.table))]
+        stages = self.kind.stages
+        pairs = [self.kind.candidates(example.table) for example in examples]
+        examples = [example for example, each in zip(examples, pairs, strict=True) if len(each)]
         if not examples:
             raise InputError("the training documents are too short to learn from. Give more.")
-        pairs = [tree_scorer.candidates(example.table) for example in examples]
+        pairs = [each for each in pairs if len(each)]
         known = [
             DocumentKnowledge(e.table, self.service) if self.service else None for e in examples
         ]
@@ -80,12 +77,13 @@ class Trainer:
             for table, each, hits in zip(tables, pairs, right, strict=True)
         ]
         counts, other_counts = cross_fit(observed, Counts.fit, _COUNT_FOLDS)
-        firsts = list(map(tree_scorer.first_pass, tables, known, pairs, other_counts))
+        firsts = list(map(self.kind.first_pass, tables, known, pairs, other_counts))
         random = np.random.default_rng(self.seed)
         labelled = [
-            _thinned(TrainingRows(*each), random) for each in zip(firsts, right, strict=True)
+            _thinned(TrainingRows(*each), stages.thinning, random)
+            for each in zip(firsts, right, strict=True)
         ]
-        first, others = cross_fit(labelled, lambda some: self.rank(some, FIRST_PASS), _TREE_FOLDS)
+        first, others = cross_fit(labelled, lambda some: self.rank(some, stages.first), _TREE_FOLDS)
 
         self.progress("second pass")
         shortlists = []
@@ -95,18 +93,15 @@ class Trainer:
             provisional = ProvisionalChains.of(
                 len(table), rows.pairs, rows.offsets + trees.score(rows.columns)
             )
-            if len(
-                kept := shortlist(
-                    table, provisional, points_forward(rows.columns), _LEAST_IN_TRAINING
-                )
-            ):
+            always = self.kind.always_shortlisted(rows.columns)
+            if len(kept := shortlist(table, provisional, always, _LEAST_IN_TRAINING)):
                 shortlists.append(
-                    (example, tree_scorer.second_pass(table, knowledge, rows, provisional, kept))
+                    (example, self.kind.second_pass(table, knowledge, rows, provisional, kept))
                 )
         second = self.rank(
-            [TrainingRows(rows, e.corefer(rows.pairs)) for e, rows in shortlists], SECOND_PASS
+            [TrainingRows(rows, e.corefer(rows.pairs)) for e, rows in shortlists], stages.second
         )
-        return TreeScorer(*classifiers, counts, first, second), shortlists
+        return self.kind(*classifiers, counts, first, second), shortlists
 
     def rank(self, labelled: Sequence[TrainingRows], parameters: TreeParameters) -> Trees:
         if not labelled:
@@ -126,13 +121,16 @@ class Trainer:
         )
 
     def _fit_anaphoricity(
-        self, items: Sequence[tuple[Example, DocumentKnowledge | None]]
+        self, items: Sequence[tuple[LabelledMentions, DocumentKnowledge | None]]
     ) -> tuple[Trees, Trees]:
         columns = boosting.concatenate([tree_scorer.mention_columns(e.table, k) for e, k in items])
         columns = self._masked(columns, np.arange(boosting.row_count(columns)))
 
         def fit(name: str, labels: list[NDArray[np.bool_]]) -> Trees:
-            parameters, offsets = self._seeded(ANAPHORICITY), boosting.logit(columns[name])
+            parameters, offsets = (
+                self._seeded(self.kind.stages.anaphoricity),
+                boosting.logit(columns[name]),
+            )
             return boosting.fit_classifier(columns, np.concatenate(labels), parameters, offsets)
 
         return (
@@ -158,15 +156,15 @@ class Trainer:
         return replace(parameters, seed=self.seed, threads=self.threads)
 
 
-def _thinned(example: TrainingRows, random: np.random.Generator) -> TrainingRows:
+def _thinned(example: TrainingRows, thinning: int, random: np.random.Generator) -> TrainingRows:
     """Fewer rows. Those kept by lot weigh more, so each softmax stays the same on average."""
     rows, columns = example.rows, example.rows.columns
     near = (columns["mention_distance"] <= 3) | (
         (columns["hobbs_distance"] < 5) & (columns["anaphor_kind"] == Kind.PRONOUN)
     )
     sure = example.right | near | (columns["shared_words"] > 0)
-    kept = sure | (random.random(len(sure)) < 1 / _THINNING)
-    offsets = rows.offsets + np.log(_THINNING) * ~sure
+    kept = sure | (random.random(len(sure)) < 1 / thinning)
+    offsets = rows.offsets + np.log(thinning) * ~sure
     thin = Pass(rows.pairs[kept], boosting.select(columns, kept), offsets[kept])
     return TrainingRows(thin, example.right[kept])
 

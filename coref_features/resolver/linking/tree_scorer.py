@@ -6,15 +6,18 @@ second over a shortlist, which sees the first's chains.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coref_features.resolver.document import Reason
 from coref_features.resolver.knowledge.features import DocumentKnowledge
 from coref_features.resolver.learning.boosting import (
     Columns,
+    Floats,
     Indices,
+    TreeParameters,
     Trees,
     logit,
     sigmoid,
@@ -31,14 +34,31 @@ from coref_features.resolver.mentions.features import MentionTable
 from coref_features.resolver.mentions.provisional import ProvisionalChains
 
 _LEAST_ANAPHORICITY = 0.04
-# The second pass starts from this share of the first's score, which leaves it room to differ.
-CARRIED = 0.7
 _TREES = ("is_mention", "is_anaphor", "first", "second")
+
+
+class Stages(NamedTuple):
+    anaphoricity: TreeParameters
+    first: TreeParameters
+    second: TreeParameters
+    # The second pass starts from this share of the first's score, which leaves it room to differ.
+    carried: float
+    # In training, one in so many of the first pass's unlikely wrong candidates stands for the rest.
+    thinning: int
 
 
 @dataclass(frozen=True)
 class TreeScorer:
     kind: ClassVar[str] = "trees"
+    stages: ClassVar[Stages] = Stages(
+        anaphoricity=TreeParameters(80, leaves=15, rate=0.05, column_share=0.3, smallest_leaf=60),
+        first=TreeParameters(220, leaves=40, rate=0.12, column_share=0.3, random_splits=True),
+        second=TreeParameters(
+            300, leaves=40, rate=0.05, column_share=0.25, penalty=15, random_splits=True
+        ),
+        carried=0.7,
+        thinning=4,
+    )
 
     is_mention: Trees
     is_anaphor: Trees
@@ -47,17 +67,65 @@ class TreeScorer:
     second: Trees
 
     def score(self, table: MentionTable, knowledge: DocumentKnowledge | None) -> Scored | None:
-        pairs = candidates(table)
+        pairs = self.candidates(table)
         if not len(pairs):
             return None
         table = rescored(table, knowledge, self.is_mention, self.is_anaphor)
-        first = first_pass(table, knowledge, pairs, self.counts)
+        first = self.first_pass(table, knowledge, pairs, self.counts)
         provisional = ProvisionalChains.of(len(table), pairs, first.scores(self.first))
-        rows = shortlist(table, provisional, points_forward(first.columns))
+        rows = shortlist(table, provisional, self.always_shortlisted(first.columns))
         if not len(rows):
             return None
-        second = second_pass(table, knowledge, first, provisional, rows)
-        return Scored(provisional, second, second.scores(self.second) + prior_odds(second.columns))
+        second = self.second_pass(table, knowledge, first, provisional, rows)
+        scores = second.scores(self.second) + self.fixed_odds(second.columns)
+        return Scored(provisional, second, scores)
+
+    @classmethod
+    def candidates(cls, table: MentionTable) -> Indices:
+        if not len(table):
+            return np.empty((0, 2), dtype=np.intp)
+        likely = table.columns["is_anaphor"] > _LEAST_ANAPHORICITY
+        has_cue = table.columns["follows_cataphor"] + table.columns["spelled_out_before"] > 0
+        speakers_at = table.keys["quoted_at"][table.columns["person"] == 1]
+        has_said_i = np.isin(table.keys["head_index"] + 1, speakers_at)
+        return candidate_pairs(table, likely | has_cue | has_said_i)
+
+    @classmethod
+    def first_pass(
+        cls,
+        table: MentionTable,
+        knowledge: DocumentKnowledge | None,
+        pairs: Indices,
+        counts: Counts,
+    ) -> Pass:
+        columns = pair_features(table, pairs) | counts.rates(counted_keys(table, pairs))
+        if knowledge:
+            columns |= knowledge.of_candidates(pairs)
+        # The odds of having an antecedent, shared among some twenty candidates.
+        return Pass(pairs, columns, logit(columns["anaphor_is_anaphor"]) - 3)
+
+    @classmethod
+    def second_pass(
+        cls,
+        table: MentionTable,
+        knowledge: DocumentKnowledge | None,
+        first: Pass,
+        provisional: ProvisionalChains,
+        rows: Indices,
+    ) -> Pass:
+        pairs = first.pairs[rows]
+        columns = chain_features(table, provisional, first.columns, rows)
+        if knowledge:
+            columns |= knowledge.of_shortlist(provisional, pairs, columns)
+        return Pass(pairs, columns, cls.stages.carried * provisional.scores[rows])
+
+    @staticmethod
+    def always_shortlisted(columns: Columns) -> NDArray[np.bool_]:
+        return points_forward(columns)
+
+    @staticmethod
+    def fixed_odds(columns: Columns) -> Floats:
+        return prior_odds(columns)
 
     def explain(
         self,
@@ -79,16 +147,6 @@ class TreeScorer:
         return cls(counts=members.counts("pair_counts"), **trees)
 
 
-def candidates(table: MentionTable) -> Indices:
-    if not len(table):
-        return np.empty((0, 2), dtype=np.intp)
-    likely = table.columns["is_anaphor"] > _LEAST_ANAPHORICITY
-    has_cue = table.columns["follows_cataphor"] + table.columns["spelled_out_before"] > 0
-    speakers_at = table.keys["quoted_at"][table.columns["person"] == 1]
-    has_said_i = np.isin(table.keys["head_index"] + 1, speakers_at)
-    return candidate_pairs(table, likely | has_cue | has_said_i)
-
-
 def mention_columns(table: MentionTable, knowledge: DocumentKnowledge | None) -> Columns:
     return table.columns | (knowledge.of_mentions if knowledge else {})
 
@@ -103,27 +161,3 @@ def rescored(
             for name, trees in [("is_mention", is_mention), ("is_anaphor", is_anaphor)]
         }
     )
-
-
-def first_pass(
-    table: MentionTable, knowledge: DocumentKnowledge | None, pairs: Indices, counts: Counts
-) -> Pass:
-    columns = pair_features(table, pairs) | counts.rates(counted_keys(table, pairs))
-    if knowledge:
-        columns |= knowledge.of_candidates(pairs)
-    # The odds of having an antecedent, shared among some twenty candidates.
-    return Pass(pairs, columns, logit(columns["anaphor_is_anaphor"]) - 3)
-
-
-def second_pass(
-    table: MentionTable,
-    knowledge: DocumentKnowledge | None,
-    first: Pass,
-    provisional: ProvisionalChains,
-    rows: Indices,
-) -> Pass:
-    pairs = first.pairs[rows]
-    columns = chain_features(table, provisional, first.columns, rows)
-    if knowledge:
-        columns |= knowledge.of_shortlist(provisional, pairs, columns)
-    return Pass(pairs, columns, CARRIED * provisional.scores[rows])

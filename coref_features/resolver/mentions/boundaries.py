@@ -22,6 +22,7 @@ from coref_features.resolver.learning.boosting import (
 )
 from coref_features.resolver.mentions.anchors import Anchor, anchor_of
 from coref_features.resolver.mentions.codes import DEP_CODES, ENTITY_CODES, TAG_CODES, WORD_CODES
+from coref_features.resolver.mentions.neural import NeuralScores
 from coref_features.resolver.parsing import syntax
 from extractors.english.wordlists import words
 
@@ -50,16 +51,18 @@ class Boundaries:
     left: Trees
     right: Trees
 
-    def spans(self, parsed: ParsedDocument, anchors: list[Anchor]) -> list[tuple[Span, float]]:
+    def spans(
+        self, parsed: ParsedDocument, anchors: list[Anchor], neural: NeuralScores | None = None
+    ) -> list[tuple[Span, float]]:
         """Each anchor's most likely span, and its probability."""
         chosen = np.array([[anchor.head.index] * 2 for anchor in anchors]).reshape(-1, 2)
         confidence = np.ones(len(anchors))
         for column, (side, trees) in enumerate([(LEFT, self.left), (RIGHT, self.right)]):
-            edges = _edges(parsed, anchors, side)
+            edges = _edges(parsed, anchors, side, neural)
             if not len(edges.anchors):
                 continue
             groups = Groups(edges.anchors)
-            scores = trees.score(edges.columns) + _subtree_prior(edges.columns)
+            scores = trees.score(edges.columns) + _starting_scores(edges.columns)
             best = groups.rank(scores) == 0
             chosen[edges.anchors[best], column] = edges.positions[best]
             confidence[edges.anchors[best]] *= groups.softmax(scores, may_abstain=False)[best]
@@ -70,20 +73,21 @@ class Boundaries:
 
 
 def fit_boundaries(
-    documents: Sequence[tuple[ParsedDocument, Sequence[Chain]]], parameters: TreeParameters
+    documents: Sequence[tuple[ParsedDocument, Sequence[Chain], NeuralScores | None]],
+    parameters: TreeParameters,
 ) -> Boundaries:
     return Boundaries(*(_fit_side(documents, side, parameters) for side in (LEFT, RIGHT)))
 
 
 def _fit_side(
-    documents: Sequence[tuple[ParsedDocument, Sequence[Chain]]],
+    documents: Sequence[tuple[ParsedDocument, Sequence[Chain], NeuralScores | None]],
     side: int,
     parameters: TreeParameters,
 ) -> Trees:
     parts, labels, keys = [], [], []
-    for number, (parsed, chains) in enumerate(documents):
+    for number, (parsed, chains, neural) in enumerate(documents):
         spans = [span for chain in chains for span in chain]
-        edges = _edges(parsed, [anchor_of(parsed, span) for span in spans], side)
+        edges = _edges(parsed, [anchor_of(parsed, span) for span in spans], side, neural)
         wanted = np.array([span.start if side == LEFT else span.end - 1 for span in spans])
         right = edges.positions == wanted[edges.anchors]
         reachable = Groups(edges.anchors).total(right) > 0
@@ -94,18 +98,33 @@ def _fit_side(
     if not columns:
         return Trees("")
     groups = Groups(np.concatenate(keys))
-    offsets = _subtree_prior(columns)
+    offsets = _starting_scores(columns)
     return boosting.fit_ranker(
         columns, np.concatenate(labels), groups, parameters, may_abstain=False, offsets=offsets
     )
 
 
-def _subtree_prior(columns: Columns) -> boosting.Floats:
-    """Before any training, the edge of the subtree is the best guess."""
-    return 1.0 * (columns["past_guess"] == 0)
+def subtree_span(parsed: ParsedDocument, anchor: Anchor) -> Span:
+    """The first guess at a mention's span."""
+    if _is_one_word(anchor.head):
+        return Span(anchor.head.index, anchor.head.index + 1)
+    return Span(_guess(parsed.tokens, anchor, LEFT), _guess(parsed.tokens, anchor, RIGHT) + 1)
 
 
-def _edges(parsed: ParsedDocument, anchors: list[Anchor], side: int) -> Edges:
+def _is_one_word(head: Token) -> bool:
+    if syntax.is_verb(head):
+        return not head.child("det", "poss")
+    return head.tag.startswith("PRP") and not head.children
+
+
+def _starting_scores(columns: Columns) -> boosting.Floats:
+    """Before any training, the best guess is the network's, or else the edge of the subtree."""
+    return columns.get("encoder_edge", 1.0 * (columns["past_guess"] == 0))
+
+
+def _edges(
+    parsed: ParsedDocument, anchors: list[Anchor], side: int, neural: NeuralScores | None
+) -> Edges:
     tokens = parsed.tokens
     bigrams = Counter(pairwise(token.lower for token in tokens))
     repeats = [bigrams[pair] for pair in pairwise(token.lower for token in tokens)] + [0]
@@ -134,6 +153,8 @@ def _edges(parsed: ParsedDocument, anchors: list[Anchor], side: int) -> Edges:
     columns["further_tag_id"] = table[np.minimum(at + 2 * side, len(tokens)), 0]
     columns["cut_bigram_repeats"] = np.array(repeats)[np.minimum(at, at + side)]
     columns["kept_bigram_repeats"] = np.array(repeats)[np.minimum(at, at - side)]
+    if neural:
+        columns["encoder_edge"] = neural.edge_scores(anchors, owner, abs(at - head), side == RIGHT)
     return Edges(owner, at, columns)
 
 
@@ -164,9 +185,7 @@ def _walk(
 ) -> Iterator[tuple[int, dict[str, float]]]:
     """Go outwards from the head, and describe each place where the mention might stop."""
     tokens, head = parsed.tokens, anchor.head
-    if syntax.is_verb(head) and not head.child("det", "poss"):
-        return
-    if head.tag.startswith("PRP") and not head.children:
+    if _is_one_word(head):
         return
     sentence = parsed.document.sentences[head.sentence]
     stop = sentence.start - 1 if side == LEFT else sentence.end

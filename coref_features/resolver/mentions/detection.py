@@ -1,6 +1,6 @@
 """Finding mentions: propose generously, fix the boundaries, and keep those likely to corefer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -22,19 +22,26 @@ from coref_features.resolver.learning.members import Members
 from coref_features.resolver.mentions.anchors import anchor_of, describe, find_anchors, mentions_at
 from coref_features.resolver.mentions.boundaries import Boundaries, fit_boundaries
 from coref_features.resolver.mentions.features import MentionTable, tabulate
+from coref_features.resolver.mentions.neural import NeuralScores
 
 Annotated = tuple[ParsedDocument, Sequence[Chain]]
 
 _LEAST_CHANCE = 0.05
 _BOUNDARY_PARAMETERS = TreeParameters(trees=100, rate=0.12, smallest_leaf=15, penalty=3)
 _PARAMETERS = TreeParameters(trees=150, rate=0.08, column_share=0.3)
+# Trees that only correct the network need be fewer, and are not asked about its least likely heads.
+_OVER_NETWORK = (
+    TreeParameters(trees=50, leaves=15, rate=0.08, smallest_leaf=15, penalty=3),
+    TreeParameters(trees=80, leaves=24, rate=0.08, column_share=0.3),
+)
+_LEAST_LOG_ODDS = -4.5
 _COUNT_FOLDS = 8
 _TREE_FOLDS = 3
 _FAMILIES = {"he_or_she": ("he", "she"), "she": ("she",), "they": ("they",)}
 
 
 @dataclass(frozen=True)
-class Example:
+class LabelledMentions:
     """A training document's mentions, each with the number of its gold chain, or -1."""
 
     table: MentionTable
@@ -59,12 +66,17 @@ class TreeDetector:
     is_mention: Trees
     is_anaphor: Trees
 
-    def find(self, parsed: ParsedDocument) -> MentionTable:
-        table = self._scored(_propose(parsed, self.boundaries))
+    def find_all(self, documents: Sequence[ParsedDocument]) -> Iterator[MentionTable]:
+        return map(self.find, documents)
+
+    def find(self, parsed: ParsedDocument, neural: NeuralScores | None = None) -> MentionTable:
+        table = self._scored(_propose(parsed, self.boundaries, neural))
         return table.keeping(_likely(table)) if len(table) else table
 
-    def accept(self, parsed: ParsedDocument, spans: Sequence[Span]) -> MentionTable:
-        table = tabulate(parsed, mentions_at(parsed, spans))
+    def accept(
+        self, parsed: ParsedDocument, spans: Sequence[Span], neural: NeuralScores | None = None
+    ) -> MentionTable:
+        table = _with_neural(tabulate(parsed, mentions_at(parsed, spans)), neural)
         return self._scored(table.adding({"boundary": np.ones(len(table), dtype=np.float32)}))
 
     def members(self) -> Members:
@@ -79,7 +91,7 @@ class TreeDetector:
         )
 
     @classmethod
-    def load(cls, members: Members) -> Self:
+    def load(cls, members: Members, encoder: str | None = None) -> Self:
         return cls(
             Boundaries(members.trees("mentions/left"), members.trees("mentions/right")),
             members.counts("mentions/counts"),
@@ -95,22 +107,31 @@ class TreeDetector:
 
 
 def fit_detector(
-    documents: Sequence[Annotated], seed: int = 0, threads: int = 1
-) -> tuple[TreeDetector, list[Example]]:
+    documents: Sequence[Annotated],
+    seed: int = 0,
+    threads: int = 1,
+    neural: Sequence[NeuralScores | None] = (),
+) -> tuple[TreeDetector, list[LabelledMentions]]:
     """Also gives the documents' mentions, as found by models that had not seen each."""
-    boundary_parameters = replace(_BOUNDARY_PARAMETERS, seed=seed, threads=threads)
-    parameters = replace(_PARAMETERS, seed=seed, threads=threads)
+    boundary_parameters, parameters = (
+        replace(each, seed=seed, threads=threads)
+        for each in (_OVER_NETWORK if neural else (_BOUNDARY_PARAMETERS, _PARAMETERS))
+    )
+    scored = [
+        (parsed, chains, neural[n] if neural else None)
+        for n, (parsed, chains) in enumerate(documents)
+    ]
     boundaries, unseen = cross_fit(
-        documents, lambda some: fit_boundaries(some, boundary_parameters), _TREE_FOLDS
+        scored, lambda some: fit_boundaries(some, boundary_parameters), _TREE_FOLDS
     )
     examples = [
         label(table, chains)
-        for (parsed, chains), held_out in zip(documents, unseen, strict=True)
-        if len(table := _propose(parsed, held_out))
+        for (parsed, chains, scores), held_out in zip(scored, unseen, strict=True)
+        if len(table := _propose(parsed, held_out, scores))
     ]
     counts, other_counts = cross_fit([_observe(e) for e in examples], Counts.fit, _COUNT_FOLDS)
     examples = [
-        Example(e.table.adding(other.rates(_keys(e.table))), e.gold)
+        LabelledMentions(e.table.adding(other.rates(_keys(e.table))), e.gold)
         for e, other in zip(examples, other_counts, strict=True)
     ]
     classifiers, other_classifiers = cross_fit(
@@ -120,11 +141,11 @@ def fit_detector(
     for example, others in zip(examples, other_classifiers, strict=True):
         table = example.table.adding(_chances(example.table.columns, *others))
         if len(rows := _likely(table)):
-            kept.append(Example(table.keeping(rows), example.gold[rows]))
+            kept.append(LabelledMentions(table.keeping(rows), example.gold[rows]))
     return TreeDetector(boundaries, counts, *classifiers), kept
 
 
-def label(table: MentionTable, chains: Sequence[Chain]) -> Example:
+def label(table: MentionTable, chains: Sequence[Chain]) -> LabelledMentions:
     """A mention with the wrong boundaries stands for the gold one that has its head."""
     chain_of = {span: number for number, chain in enumerate(chains) for span in chain}
     found = {mention.span for mention in table.mentions}
@@ -136,25 +157,36 @@ def label(table: MentionTable, chains: Sequence[Chain]) -> Example:
     gold = [
         chain_of.get(m.span, missed.get((m.head, m.is_coordination), -1)) for m in table.mentions
     ]
-    return Example(table, np.array(gold, dtype=np.intp))
+    return LabelledMentions(table, np.array(gold, dtype=np.intp))
 
 
-def _propose(parsed: ParsedDocument, boundaries: Boundaries) -> MentionTable:
+def _propose(
+    parsed: ParsedDocument, boundaries: Boundaries, neural: NeuralScores | None
+) -> MentionTable:
     anchors = find_anchors(parsed)
+    if neural:
+        odds = neural.of_mentions["encoder_is_mention"]
+        anchors = [a for a in anchors if odds[neural.rows.get(a, -1)] > _LEAST_LOG_ODDS]
     # Where two anchors claim one span, the surer comes last, and so wins.
     found = sorted(
-        zip(boundaries.spans(parsed, anchors), anchors, strict=True), key=lambda f: f[0][1]
+        zip(boundaries.spans(parsed, anchors, neural), anchors, strict=True), key=lambda f: f[0][1]
     )
     table = tabulate(parsed, describe(parsed, ((anchor, span) for (span, _), anchor in found)))
     sureness = dict(choice for choice, _ in found)
     boundary = np.array([sureness[mention.span] for mention in table.mentions], dtype=np.float32)
-    return table.adding({"boundary": boundary})
+    return _with_neural(table, neural).adding({"boundary": boundary})
+
+
+def _with_neural(table: MentionTable, neural: NeuralScores | None) -> MentionTable:
+    if neural is None:
+        return table
+    return replace(table, neural=neural).adding(neural.mention_columns(table.mentions))
 
 
 def _chances(columns: Columns, is_mention: Trees, is_anaphor: Trees) -> Columns:
     return {
-        "is_mention": sigmoid(is_mention.score(columns)).astype(np.float32),
-        "is_anaphor": sigmoid(is_anaphor.score(columns)).astype(np.float32),
+        name: sigmoid(trees.score(columns) + columns.get(f"encoder_{name}", 0)).astype(np.float32)
+        for name, trees in [("is_mention", is_mention), ("is_anaphor", is_anaphor)]
     }
 
 
@@ -163,14 +195,14 @@ def _likely(table: MentionTable) -> Indices:
 
 
 def _fit_classifiers(
-    examples: Sequence[Example], parameters: TreeParameters
+    examples: Sequence[LabelledMentions], parameters: TreeParameters
 ) -> tuple[Trees, Trees]:
     columns = boosting.concatenate([example.table.columns for example in examples])
     in_chain = np.concatenate([example.gold >= 0 for example in examples])
     anaphoric = np.concatenate([example.is_anaphor for example in examples])
     return (
-        boosting.fit_classifier(columns, in_chain, parameters),
-        boosting.fit_classifier(columns, anaphoric, parameters),
+        boosting.fit_classifier(columns, in_chain, parameters, columns.get("encoder_is_mention")),
+        boosting.fit_classifier(columns, anaphoric, parameters, columns.get("encoder_is_anaphor")),
     )
 
 
@@ -182,7 +214,7 @@ def _keys(table: MentionTable) -> dict[str, Keys]:
     return keys | {f"verb_antecedent_{name}": counted[name] for name in ("governor", "predicate")}
 
 
-def _observe(example: Example) -> Observations:
+def _observe(example: LabelledMentions) -> Observations:
     table, gold = example.table, example.gold
 
     def in_chain_with(flags: NDArray[Any]) -> NDArray[np.bool_]:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,7 @@ from coref_features.resolver.mentions.codes import (
     WORD_CODES,
 )
 from coref_features.resolver.mentions.keys import family_of, mention_keys, ungendered
+from coref_features.resolver.mentions.neural import NeuralScores
 from coref_features.resolver.parsing import syntax
 from extractors.english.anaphora import DEFINITE_DETERMINERS, INDICATING_VERBS, SPEECH_VERBS
 
@@ -42,16 +43,18 @@ class MentionTable:
     mentions: list[Mention]
     columns: Columns
     keys: dict[str, Keys]
+    neural: NeuralScores | None = None
 
     def __len__(self) -> int:
         return len(self.mentions)
 
     def keeping(self, rows: Indices) -> "MentionTable":
         columns, keys = boosting.select(self.columns, rows), boosting.select(self.keys, rows)
-        return MentionTable(self.parsed, [self.mentions[row] for row in rows], columns, keys)
+        mentions = [self.mentions[row] for row in rows]
+        return replace(self, mentions=mentions, columns=columns, keys=keys)
 
     def adding(self, columns: Columns) -> "MentionTable":
-        return MentionTable(self.parsed, self.mentions, self.columns | columns, self.keys)
+        return replace(self, columns=self.columns | columns)
 
     def counted_keys(self) -> dict[str, Keys]:
         """The keys under which a corpus's counts of mentions are kept."""

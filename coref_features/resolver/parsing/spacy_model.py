@@ -27,17 +27,17 @@ _LARGEST_DOWNLOAD = 100_000_000  # each archive has about 33 MB
 _log = logging.getLogger("corefkb")
 
 
-class Mirror(NamedTuple):
+class ModelMirror(NamedTuple):
     url: str
     sha256: str | None = None
 
 
 MIRRORS = {
-    "spacy": Mirror(
+    "spacy": ModelMirror(
         "https://github.com/explosion/spacy-models/releases/download/"
         f"{RELEASE}/{RELEASE}-py3-none-any.whl"
     ),
-    "conda-forge": Mirror(
+    "conda-forge": ModelMirror(
         f"https://conda.anaconda.org/conda-forge/noarch/spacy-model-{RELEASE}-pyhd8ed1ab_0.conda",
         "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
     ),
@@ -59,7 +59,7 @@ def load_model(chosen: str | os.PathLike[str] | None = None) -> "Language":
     """`chosen` is a model's folder or package, or where to fetch ours: a mirror's name or a URL."""
     choice = os.fspath(chosen or os.environ.get(LOCATION_VARIABLE, ""))
     if choice.startswith(("http://", "https://")):
-        mirrors = [Mirror(choice)]
+        mirrors = [ModelMirror(choice)]
     elif choice in MIRRORS:
         mirrors = [MIRRORS[choice]]
     elif choice:
@@ -69,7 +69,7 @@ def load_model(chosen: str | os.PathLike[str] | None = None) -> "Language":
     return _load(find_model() or str(download(mirrors, cache_folder())))
 
 
-def download(mirrors: Sequence[Mirror], target: Path) -> Path:
+def download(mirrors: Sequence[ModelMirror], target: Path) -> Path:
     """Unpack the model from the first mirror that answers. `target` appears whole or not at all."""
     import httpx
     import zstandard
@@ -119,7 +119,7 @@ def _load(location: str) -> "Language":
     return nlp
 
 
-def _fetch(mirror: Mirror, path: Path) -> None:
+def _fetch(mirror: ModelMirror, path: Path) -> None:
     import httpx
 
     digest = hashlib.sha256()

@@ -166,3 +166,15 @@ def test_pasted_text_comes_back_with_its_chains(page, nlp):
     assert page.texts(".mention.lit") == ["Helen", "She"]
     assert "She refers to Helen" in page.texts("#why")[0]
     assert page.texts("#why .reason")
+
+
+@pytest.mark.usefixtures("accurate")
+def test_the_model_can_be_chosen(page, primer_kb):
+    with serving(primer_kb, models=["fast", "accurate"]) as page.url:
+        page.open("resolve", "Resolve a text")
+        assert page.texts("option") == ["fast", "accurate"]
+        page.tab_to("select")
+        page.press("ARROW_DOWN")
+        page.tab_to("form.fields button")
+        page.press("ENTER")
+        page.wait_for("#why", "the encoder gives")

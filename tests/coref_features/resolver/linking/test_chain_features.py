@@ -29,7 +29,7 @@ def test_a_chain_is_seen_as_it_stands_at_the_anaphor(provisional):
 def test_candidates_stay_few_however_long_the_text_and_still_reach_far_back(nlp):
     text = "Helen left. " + "The dog chased a cat, and it ran up the tree. " * 100 + "Helen wept."
     table = load_model().detector.find(parser.parse_text(nlp, text))
-    pairs = tree_scorer.candidates(table)
+    pairs = tree_scorer.TreeScorer.candidates(table)
     first, last = (row for row, mention in enumerate(table.mentions) if mention.text == "Helen")
     assert len(table) > 200
     assert np.bincount(pairs[:, 1]).max() < 70

@@ -1,7 +1,7 @@
 import numpy as np
 
 from coref_features.resolver.document import Gender, Kind, Mention, Role, Span, Token
-from coref_features.resolver.linking.clustering import Thresholds, best_first
+from coref_features.resolver.linking.clustering import LinkThresholds, best_first
 
 
 def mention(text, kind=Kind.NAME, gender=Gender.UNKNOWN):
@@ -19,7 +19,7 @@ def person(given, surname):
 def links(mentions, odds, thresholds=(0.3, 0.3)):
     """`odds` are each (antecedent, anaphor)'s, against the anaphor's having no antecedent."""
     pairs = np.array(list(odds))
-    choices = best_first(mentions, pairs, np.log(list(odds.values())), Thresholds(*thresholds))
+    choices = best_first(mentions, pairs, np.log(list(odds.values())), LinkThresholds(*thresholds))
     return [tuple(pairs[choice.row]) for choice in choices]
 
 

@@ -10,7 +10,7 @@ import pytest
 import zstandard
 
 from coref_features.resolver.parsing import spacy_model
-from coref_features.resolver.parsing.spacy_model import NAME, RELEASE, Mirror, download
+from coref_features.resolver.parsing.spacy_model import NAME, RELEASE, ModelMirror, download
 from extractors.base.errors import InputError, UnavailableError
 
 FILES = {
@@ -50,13 +50,13 @@ def files_in(folder):
 
 
 def test_a_wheel_gives_the_models_data_and_no_code(url, tmp_path):
-    target = download([Mirror(f"{url}/model.whl")], tmp_path / "cache" / "model")
+    target = download([ModelMirror(f"{url}/model.whl")], tmp_path / "cache" / "model")
     assert files_in(target) == {"config.cfg": b"[nlp]", "parser/model": b"weights"}
 
 
 def test_the_second_source_serves_when_the_first_fails(url, tmp_path):
     digest = hashlib.sha256((tmp_path / "served" / "model.conda").read_bytes()).hexdigest()
-    mirrors = [Mirror(f"{url}/gone.whl"), Mirror(f"{url}/model.conda", digest)]
+    mirrors = [ModelMirror(f"{url}/gone.whl"), ModelMirror(f"{url}/model.conda", digest)]
     assert files_in(download(mirrors, tmp_path / "cache" / "model"))["parser/model"] == b"weights"
 
 
@@ -68,7 +68,7 @@ def test_a_failed_fetch_leaves_nothing_and_says_how_to_supply_one(
     url, tmp_path, name, digest, cause
 ):
     with pytest.raises(UnavailableError, match=f"{cause}.*COREFKB_SPACY_MODEL"):
-        download([Mirror(f"{url}/{name}", digest)], tmp_path / "cache" / "model")
+        download([ModelMirror(f"{url}/{name}", digest)], tmp_path / "cache" / "model")
     assert not list((tmp_path / "cache").iterdir())
 
 

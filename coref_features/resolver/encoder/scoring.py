@@ -1,0 +1,61 @@
+"""Running trained networks over a document's passages."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy.special import log_softmax, logsumexp
+
+from coref_features.resolver.encoder.candidates import WIDTH
+from coref_features.resolver.encoder.encoding import Passage
+from coref_features.resolver.encoder.inputs import NetworkInput
+from coref_features.resolver.encoder.network import MASKED, Weights, forward
+from coref_features.resolver.mentions.anchors import Anchor
+from coref_features.resolver.mentions.neural import EDGE_OFFSETS, LEFT_REACH, NeuralScores
+
+
+def neural_scores(
+    networks: Sequence[Weights], passages: Sequence[Passage], batches: Iterable[NetworkInput]
+) -> NeuralScores:
+    """The mean of the networks' logits."""
+    table = passages[0].text.table
+    size, schemes = len(table) + 1, len(networks[0]["pair_bias_by_scheme"])
+    in_chain, is_anaphor = np.zeros((2, size, schemes), dtype=np.float32)
+    edges = np.full((size, len(EDGE_OFFSETS.offsets)), np.nan, dtype=np.float32)
+    candidates = np.full((size, WIDTH), -1)
+    odds = np.full((size, WIDTH, schemes), MASKED, dtype=np.float32)
+    for passage, batch in zip(passages, batches, strict=True):
+        if not len(passage.rows):
+            continue
+        # Converted here, it is converted once for all the networks.
+        floats = {n: getattr(batch, n).astype(np.float32) for n in ("states", "pair_values")}
+        found = [forward(np, weights, batch._replace(**floats)) for weights in networks]
+        logits = [np.mean(each, axis=0) for each in zip(*found, strict=True)]
+        rows, anaphors = passage.rows, passage.anaphors
+        in_chain[rows], is_anaphor[rows] = logits[0][: len(rows)], logits[1][: len(rows)]
+        candidates[anaphors], odds[anaphors] = passage.candidates, logits[2]
+        for side in (slice(LEFT_REACH), slice(LEFT_REACH, None)):
+            edges[anaphors, side] = (
+                log_softmax(logits[3][:, side, 0], axis=1) if len(anaphors) else 0
+            )
+
+    is_later = candidates[:, -1] > np.arange(size)
+    postcedents, forward_odds = np.where(is_later, candidates[:, -1], -1), odds[:, -1, 0].copy()
+    candidates[is_later, -1], odds[is_later, -1] = -1, MASKED
+    linked = logsumexp(odds, axis=1)
+    forward_odds -= np.logaddexp(linked[:, 0], 0)
+    chances = np.exp(odds[:, :, 0] - np.logaddexp(linked[:, :1], 0))
+    claimed = np.bincount(candidates.ravel() % size, chances.ravel(), size).astype(np.float32)
+    of_mentions = {"encoder_claimed": claimed}
+    of_pairs = {"encoder_chance": chances}
+    # The first scheme is the model's own. What the others would say is evidence too.
+    for scheme in range(schemes):
+        suffix = f"_{scheme}" if scheme else ""
+        of_mentions[f"encoder_is_mention{suffix}"] = in_chain[:, scheme]
+        of_mentions[f"encoder_is_anaphor{suffix}"] = is_anaphor[:, scheme]
+        of_mentions[f"encoder_linked{suffix}"] = linked[:, scheme].clip(min=-20)
+        of_pairs[f"encoder_odds{suffix}"] = odds[:, :, scheme]
+    anchors = (Anchor(mention.head, mention.is_coordination) for mention in table.mentions)
+    rows_of = {anchor: row for row, anchor in enumerate(anchors)}
+    return NeuralScores(
+        rows_of, of_mentions, edges, candidates, of_pairs, postcedents, forward_odds
+    )
