@@ -34,3 +34,8 @@ def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
     for key, value in pairs:
         found.setdefault(key, []).append(value)
     return found
+
+
+def sql_limit(limit: int | None) -> int | None:
+    """SQLite takes a negative limit for none, and PostgreSQL refuses it."""
+    return None if limit is None or limit < 0 else limit

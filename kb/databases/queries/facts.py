@@ -20,7 +20,7 @@ from sqlalchemy import (
 )
 
 from kb.databases.batching import asked
-from kb.databases.queries.base import Queries
+from kb.databases.queries.base import Queries, sql_limit
 from kb.databases.queries.terms import TERM_FIELDS
 from kb.read.knowledge import Ids
 from kb.read.records import Evidence, Fact, FactRow, FactSelection, Filter, TaxonomyLink, Term
@@ -67,7 +67,7 @@ class FactQueries(Queries):
             # Kinds before instances, or a kind's few subkinds would be lost among its members.
             .order_by(*([_fact.relation] if selection.reverse else []), _fact.confidence.desc())
             .order_by(_fact["count"].desc(), terms.c["count"].desc(), far)
-            .limit(limit)
+            .limit(sql_limit(limit))
         )
         return [
             TaxonomyLink(Term(*term), Relation(relation), confidence, times)
@@ -169,7 +169,7 @@ def _top(condition: ColumnElement[bool], order: ColumnElement[Any], limit: int |
         .join_from(short, left, left.c.id == short.c.term)
         .join(right, right.c.id == short.c.other)
         .order_by(*_ranking(short.c, short.c.place, frequency.desc()))
-        .limit(limit)
+        .limit(sql_limit(limit))
         .subquery()
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import ColumnElement, func, select
 
 from kb.databases.batching import among, asked
-from kb.databases.queries.base import Queries
+from kb.databases.queries.base import Queries, sql_limit
 from kb.read.knowledge import Ids
 from kb.read.records import CorrectionRow, NeighbourRow, Term
 from kb.schema.lexical import corrections, neighbours, terms
@@ -43,7 +43,7 @@ class TermQueries(Queries):
         return self._terms(wanted, limit)
 
     def _terms(self, condition: ColumnElement[bool], limit: int | None) -> list[Term]:
-        query = select(*_term[TERM_FIELDS]).where(condition).limit(limit)
+        query = select(*_term[TERM_FIELDS]).where(condition).limit(sql_limit(limit))
         query = query.order_by(_term["count"].desc(), _term.lemma, _term.is_name)
         return [Term(*row) for row in self._connection.execute(query)]
 
