@@ -17,7 +17,7 @@ from urllib.parse import quote
 
 from extractors.base.decoding import decode
 from extractors.base.errors import InputError
-from pipelines.config.model import BuildConfig, SourceConfig, sources_from, suggest
+from pipelines.config.model import STARTER, BuildConfig, SourceConfig, sources_from, suggest
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "a string"}
@@ -58,7 +58,8 @@ def configure(
         replace(source, exclude=(*source.exclude, *exclude))
         for source in (*declared, *sources_from(inputs))
     )
-    return replace(made, kb=kb, file=file, runner=runner, sources=sources)
+    base = tuple(map(os.fspath, made.base))
+    return replace(made, kb=kb, base=base, file=file, runner=runner, sources=sources)
 
 
 def _load(path: str) -> dict[str, Any]:
@@ -121,10 +122,10 @@ class _Reader:
                 raise InputError(f"There is no setting {name!r}. {_nearest(key, list(known))}")
             field, hint = known[key]
             if value is not None:
-                values[key] = self._value(hint, value, name, field.metadata.get("path", False))
+                values[key] = self._value(hint, value, name, field.metadata)
         return record(**values)
 
-    def _value(self, hint: Any, value: Any, name: str, is_path: bool) -> Any:
+    def _value(self, hint: Any, value: Any, name: str, metadata: Mapping[str, Any]) -> Any:
         if is_dataclass(hint):
             return self.record(hint, value, name)
         if get_origin(hint) is Sequence:
@@ -134,7 +135,7 @@ class _Reader:
             if not isinstance(value, list | tuple):
                 form = f"begin each with [[{name}]]" if is_dataclass(item) else "write [...]"
                 raise InputError(f"{name} must be a list: {form}.")
-            return tuple(self._value(item, each, name, is_path) for each in value)
+            return tuple(self._value(item, each, name, metadata) for each in value)
         if isinstance(value, os.PathLike):
             value = os.fspath(value)
         if hint is float and type(value) is int:
@@ -147,6 +148,7 @@ class _Reader:
         if hint is not str:
             return value
         text = _expand(value, name)
+        is_path = metadata.get("path") and text not in metadata["keywords"]
         if is_path and text and "://" not in text:
             return os.path.join(self._folder, os.path.expanduser(text))
         return text
@@ -176,7 +178,8 @@ def _nearest(key: str, known: Sequence[str]) -> str:
 
 def template(name: str) -> str:
     """A file with every setting and its explanation."""
-    lines = [_HEADER.format(name=name), *_lines(BuildConfig, {"kb": "knowledge.sqlite"})]
+    given = {"kb": "knowledge.sqlite", "base": [STARTER]}
+    lines = [_HEADER.format(name=name), *_lines(BuildConfig, given)]
     lines += ["# Repeat this table for each source.", "[[sources]]"]
     lines += _lines(SourceConfig, {"name": "corpus", "paths": ["corpus"]})
     for table, hint in _settings(BuildConfig):

@@ -19,6 +19,7 @@ from pipelines.execution.runner_options import RunnerOptions
 from pipelines.readers import ReadOptions
 from pipelines.settings import setting
 
+STARTER = "starter"  # as a base, the knowledge base that ships
 _SOURCE_NAME = r"\w[\w.-]{0,59}"
 _RESERVED_NAMES = ("wordnet", "corrections")
 
@@ -126,6 +127,14 @@ class BuildConfig:
         "knowledge.sqlite",
         path=True,
     )
+    base: Sequence[str] = setting(
+        (),
+        "Knowledge bases that this one stands on, without copying them: paths, PostgreSQL URLs, "
+        "or starter for the one that ships.",
+        [STARTER],
+        path=True,
+        keywords=[STARTER],
+    )
     work_dir: str = setting(
         "",
         "The cache: a folder or a bucket. The default is beside the SQLite file.",
@@ -145,6 +154,8 @@ class BuildConfig:
     file: str = field(default="", metadata={"internal": True})  # where this was read from
 
     def __post_init__(self) -> None:
+        if not all(self.base):
+            raise InputError(f"A base is empty. Give a path, a PostgreSQL URL, or {STARTER}.")
         for name in self.extractors:
             if name not in EXTRACTORS:
                 raise InputError(f"There is no extractor {name!r}. {suggest(name, EXTRACTORS)}")

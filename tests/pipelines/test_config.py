@@ -105,3 +105,14 @@ def test_a_path_with_an_equals_sign_is_not_taken_for_a_name(tmp_path, monkeypatc
         "": ("year=2025", "data/day=1"),
         "news": ("a", "b"),
     }
+
+
+def test_a_base_is_a_path_from_the_file_a_url_or_the_starter(load, tmp_path):
+    text = "kb = 'k'\nbase = ['starter', './starter', 'wiki.sqlite', 'postgresql://host/db']"
+    paths = (f"{tmp_path}/./starter", str(tmp_path / "wiki.sqlite"))
+    assert load(text).base == ("starter", *paths, "postgresql://host/db")
+    assert load(text, (), {"base": [tmp_path / "other"]}).base == (str(tmp_path / "other"),)
+    assert load("kb = 'k'\nbase = 'starter'").base == ("starter",)
+    assert load(template("corefkb.toml")).base == ("starter",)
+    with pytest.raises(InputError, match="A base is empty"):
+        load("kb = 'k'\nbase = ''")
