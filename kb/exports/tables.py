@@ -19,7 +19,7 @@ from kb.read.records import Filter
 from kb.read.wikipedia import AliasKind
 from kb.read.wordnet import Pointer
 from kb.safe_text import inert, safe_json
-from kb.schema import metadata
+from kb.schema import metadata, tables_of
 from kb.schema.base import referenced_table
 from kb.schema.isa_rules import Rule
 from kb.schema.profiles import CLASSES, GENDERS, PER_MILLE, REASONS, Role
@@ -72,11 +72,12 @@ _STAND_INS = {
     "sentences": {"sentence": "text", "document": "document"},
     "wiki_pages": {"{}": "title", "{}_is_category": "is_category"},
     "wordnet_synsets": {"{}": "name"},
+    "entities": {"{}": "key"},
 }
 
 
 def write_tables(format: str, request: ExportRequest, folder: Path) -> dict[str, int]:
-    offered = [name for name in metadata.tables if name not in _FOLDED]
+    offered = [name for name in tables_of(request.snapshot.manifest.format) if name not in _FOLDED]
     if unknown := [name for name in request.tables if name not in offered]:
         raise InputError(f"there is no table {unknown[0]!r}. There are: {', '.join(offered)}.")
     sizes = {}

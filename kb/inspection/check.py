@@ -13,7 +13,7 @@ from kb.databases.base import Snapshot
 from kb.databases.batching import among
 from kb.databases.queries.base import grouped
 from kb.read.wordnet import Pointer
-from kb.schema import metadata
+from kb.schema import metadata, tables_of
 from kb.schema.base import referenced_table
 from kb.schema.lexical import facts, terms
 from kb.schema.relations import Relation
@@ -58,11 +58,12 @@ def _storage(snapshot: Snapshot) -> Iterator[str]:
 
 def _tables(snapshot: Snapshot) -> Iterator[str]:
     is_there = inspect(snapshot.connection).has_table
-    yield from (f"the table {name} is missing" for name in metadata.tables if not is_there(name))
+    wanted = tables_of(snapshot.manifest.format)
+    yield from (f"the table {name} is missing" for name in wanted if not is_there(name))
 
 
 def _sizes(snapshot: Snapshot) -> Iterator[str]:
-    for name, table in metadata.tables.items():
+    for name, table in tables_of(snapshot.manifest.format).items():
         found, expected = _count(snapshot, select(table)), snapshot.manifest.tables.get(name, 0)
         if found != expected:
             yield f"{name} has {found:,} rows, but was published with {expected:,}"
@@ -75,7 +76,7 @@ def _digest(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _references(snapshot: Snapshot) -> Iterator[str]:
-    for table in metadata.tables.values():
+    for table in tables_of(snapshot.manifest.format).values():
         for column in table.columns:
             name = f"{table.name}.{column.name}"
             if target := referenced_table(column):

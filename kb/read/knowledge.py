@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from kb.manifest import Manifest
+from kb.read.entities import Entity, Sense
 from kb.read.records import (
     CorrectionRow,
     Cue,
@@ -112,6 +113,20 @@ class Knowledge(Protocol):
 
     def it_counts(self, contexts: Iterable[str] | None = None) -> list[ItCounts]:
         """By default, of the contexts in which "it" is over twice as common as other subjects."""
+
+    # Entities, by the keys of `kb.read.entities`
+
+    def name_senses(self, names: Iterable[str]) -> dict[str, list[Sense]]:
+        """What each name may stand for, under the name as it was given.
+
+        An upper layer's senses come first, and each layer's by prior. Two layers may both list one.
+        """
+
+    def entities(self, keys: Iterable[str]) -> dict[str, Entity]:
+        """Under the key as given. An item's or a synset's finds the article that it joined."""
+
+    def entity_aliases(self, keys: Iterable[str]) -> dict[str, list[Sense]]:
+        """The names that each entity goes by, first those that most surely mean it."""
 
     # Wikipedia
 

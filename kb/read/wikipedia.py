@@ -22,6 +22,8 @@ class AliasKind(IntFlag):
     SHORT_NAME = 128  # Bach
     DEMONYM = 256  # French, for France: related, but not the same thing
     CATEGORY = 512  # composer, for "Category:Composers"
+    LABEL = 1024  # what Wikidata, WordNet or a text calls an entity
+    CORRECTION = 2048
 
 
 class PageRow(NamedTuple):

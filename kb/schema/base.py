@@ -32,6 +32,8 @@ _REFERENCES = {
     "wiki_links.page": "wiki_pages",
     "wiki_links.parent": "wiki_pages",
     "aliases.page": "wiki_pages",
+    "entity_facts.entity": "entities",
+    "entity_names.entity": "entities",
     "wiki_pages.synset": "wordnet_synsets",
     "wordnet_senses.synset": "wordnet_synsets",
     "wordnet_links.synset": "wordnet_synsets",

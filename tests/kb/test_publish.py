@@ -35,7 +35,7 @@ def test_the_manifest_records_sources_settings_and_sizes(stage, target):
     given = Manifest(sources=(SourceInfo(name="books", licence="CC0", words=9),), settings={"a": 1})
     manifest = publish(stage(MORE), target, given)
     assert published(target) == manifest
-    assert (manifest.sources, manifest.settings, manifest.format) == (given.sources, {"a": 1}, 1)
+    assert (manifest.sources, manifest.settings, manifest.format) == (given.sources, {"a": 1}, 2)
     assert manifest.facts == {"hypernym": 3, "instance": 1, "part": 1}
     assert manifest.facts_by_source["news"] == {"hypernym": 1}
     assert manifest.tables["terms"] == 7
