@@ -24,8 +24,37 @@ class SourceInfo:
 
 
 @dataclass(frozen=True, kw_only=True)
+class BaseInfo:
+    """A knowledge base that this one stands on, as it was when this one was built."""
+
+    location: str  # "starter", a URL without its password, or an absolute path
+    relative: str = ""  # that path from this one's own folder, so that the two can move together
+    build: str = ""
+    digest: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LayerInfo:
+    """One layer of a stack, as it is now."""
+
+    name: str
+    location: str
+    build: str
+    digest: str
+    changed: bool  # it knows other things than when a layer was built on it
+    words: int
+    facts: int
+    sources: Sequence[str]
+
+
+def qualified(layer: str, source: str) -> str:
+    """A source's name within a stack: starter/wordnet."""
+    return f"{layer}/{source}" if layer else source
+
+
+@dataclass(frozen=True, kw_only=True)
 class Manifest:
-    """The builder gives the first four fields, and publishing fills in the rest."""
+    """The builder gives the first five fields, and publishing fills in the rest."""
 
     sources: Sequence[SourceInfo] = ()
     # Plain JSON values and no secrets. The entry "thresholds" is part of the digest.
@@ -33,6 +62,7 @@ class Manifest:
     # Of everything that went in, so that a builder can tell when there is nothing to do.
     fingerprint: str = ""
     summary: Mapping[str, Any] = field(default_factory=dict)  # what the builder read and dropped
+    bases: Sequence[BaseInfo] = ()  # the first lies above the next
 
     format: int = FORMAT_VERSION
     build: str = ""
@@ -42,6 +72,12 @@ class Manifest:
     tables: Mapping[str, int] = field(default_factory=dict)  # rows in each
     facts: Mapping[str, int] = field(default_factory=dict)  # by relation
     facts_by_source: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    # Never stored. The manifest of a stack lists its layers from the top, and sums their sizes.
+    layers: Sequence[LayerInfo] = ()
+
+    @property
+    def words(self) -> int:
+        return sum(source.words or 0 for source in self.sources)
 
     @property
     def kinds(self) -> dict[str, int]:
@@ -65,7 +101,9 @@ class Manifest:
         sources = tuple(
             SourceInfo(**_known_fields(SourceInfo, s)) for s in given.pop("sources", ())
         )
-        return cls(sources=sources, **given)
+        bases = tuple(BaseInfo(**_known_fields(BaseInfo, b)) for b in given.pop("bases", ()))
+        given.pop("layers", None)
+        return cls(sources=sources, bases=bases, **given)
 
 
 def _known_fields(record: Any, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -74,6 +74,16 @@ SourceOption = Annotated[
         rich_help_panel="Filters",
     ),
 ]
+LayerOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--layer",
+        metavar="NAME",
+        show_default=False,
+        help="Only facts of this layer of a stack. Repeat it for several; `stats` lists them.",
+        rich_help_panel="Filters",
+    ),
+]
 ConfidenceOption = Annotated[
     float,
     typer.Option(

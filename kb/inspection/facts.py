@@ -26,14 +26,22 @@ class Correction:
     other: str | None
     value: str | None
     note: str
+    layer: str = ""
 
 
 def check_sources(knowledge: Knowledge, keep: Filter) -> None:
-    """A mistyped source would pass for one that has no such facts."""
+    """A mistyped source or layer would pass for one that has no such facts."""
     for wanted in keep.sources:
         names = knowledge.fact_sources()
-        if wanted.lower() not in map(str.lower, names):
+        bare = [name.rpartition("/")[2] for name in names]
+        if wanted.lower() not in map(str.lower, names + bare):
             raise InputError(_no_such("source of facts", wanted, names))
+    for wanted in keep.layers:
+        names = [layer.name for layer in knowledge.manifest.layers]
+        if not names:
+            raise InputError(f"{wanted!r} is no layer here: this knowledge base has no base.")
+        if wanted.lower() not in map(str.lower, names):
+            raise InputError(_no_such("layer", wanted, names))
 
 
 def relation_named(name: str) -> Relation:
@@ -69,8 +77,6 @@ def corrections_of(knowledge: Knowledge, term: Term) -> list[Correction]:
     ids = {id for row in rows for id in (row.term, row.other) if id is not None}
     names = knowledge.spellings(ids) if ids else {}
     return [
-        Correction(
-            action, relation, names[one], None if other is None else names[other], value, note
-        )
-        for action, relation, one, other, value, note in rows
+        Correction(action, relation, names[one], None if other is None else names[other], *rest)
+        for action, relation, one, other, *rest in rows
     ]

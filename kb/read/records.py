@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from kb.manifest import qualified
 from kb.schema.relations import Relation
 
 if TYPE_CHECKING:
@@ -32,6 +33,11 @@ class Evidence:
     count: int
     sentence: str | None
     document: str | None
+    layer: str = ""  # of a stack; a knowledge base with no base has none
+
+    @property
+    def origin(self) -> str:
+        return qualified(self.layer, self.source)
 
 
 @dataclass(frozen=True)
@@ -44,11 +50,16 @@ class Fact:
     confidence: float
     count: int
     ppmi: float | None
-    evidence: tuple[Evidence, ...]  # the commonest first
+    evidence: tuple[Evidence, ...]  # the upper layer's first, then the commonest
 
     @property
     def sources(self) -> list[str]:
         return list(dict.fromkeys(each.source for each in self.evidence))
+
+    @property
+    def layers(self) -> list[str]:
+        """Those of a stack that state it, the upper first."""
+        return list(dict.fromkeys(each.layer for each in self.evidence if each.layer))
 
     @property
     def example(self) -> Evidence | None:
@@ -69,6 +80,7 @@ class Cue(NamedTuple):
 class Filter(NamedTuple):
     min_confidence: float = 0.0
     sources: Sequence[str] = ()  # any of them will do
+    layers: Sequence[str] = ()  # likewise
 
 
 class FactSelection(NamedTuple):
@@ -130,6 +142,7 @@ class CorrectionRow(NamedTuple):
     other: int | None
     value: str | None  # in place of `other`, for gender, animate and class
     note: str
+    layer: str = ""
 
 
 class ProfileRow(NamedTuple):

@@ -14,6 +14,7 @@ from sqlalchemy import (
     bindparam,
     cast,
     exists,
+    false,
     func,
     select,
     true,
@@ -22,6 +23,7 @@ from sqlalchemy import (
 from kb.databases.batching import asked
 from kb.databases.queries.base import Queries, sql_limit
 from kb.databases.queries.terms import TERM_FIELDS
+from kb.manifest import qualified
 from kb.read.knowledge import Ids
 from kb.read.records import Evidence, Fact, FactRow, FactSelection, Filter, TaxonomyLink, Term
 from kb.schema.lexical import evidence, facts, origins, sentences, terms
@@ -36,8 +38,10 @@ _IN_RELATIONS = _fact.relation.in_(bindparam("relations", expanding=True))
 
 
 class FactQueries(Queries):
+    layer: str
+
     def facts_between(self, ids: Ids, others: Ids, relations: Iterable[Relation]) -> list[FactRow]:
-        found = _fact_rows(self._run(_between(), relations, asked=ids, others=others))
+        found = _fact_rows(self._run(_between(), relations, asked=ids, others=others), self.layer)
         return sorted(
             found, key=lambda row: (-row.fact.confidence, row.term, row.other, row.relation)
         )
@@ -48,7 +52,7 @@ class FactQueries(Queries):
         found = []
         for shared, alike in groupby(selections, lambda each: each._replace(relations=())):
             query = _with_evidence(self._selected(shared), -_fact.confidence, limit)
-            found += [_fact_rows(self._run(query, each.relations)) for each in alike]
+            found += [_fact_rows(self._run(query, each.relations), self.layer) for each in alike]
         return found
 
     def fact_totals(self, selection: FactSelection) -> dict[Relation, int]:
@@ -82,13 +86,15 @@ class FactQueries(Queries):
         first, second, third = (part * generator.randrange(1, 2**30) for part in key)
         order = (first + second + third) % _PRIME
         query = _with_evidence(_IN_RELATIONS & self.kept(keep), order, size)
-        return _fact_rows(self._run(query, relations))
+        return _fact_rows(self._run(query, relations), self.layer)
 
     def fact_sources(self) -> list[str]:
         return sorted({origin.source for origin in self._origins()})
 
     def kept(self, keep: Filter) -> ColumnElement[bool]:
         """The filter as a condition on `facts`."""
+        if keep.layers and self.layer.lower() not in map(str.lower, keep.layers):
+            return false()
         # Scores are 32-bit, so a stored 0.9 is a little under 0.9.
         sure = _fact.confidence >= keep.min_confidence - 1e-6 if keep.min_confidence else true()
         if not keep.sources:
@@ -100,7 +106,11 @@ class FactQueries(Queries):
 
     def origin_ids(self, keep: Filter) -> list[int]:
         chosen = {wanted.lower() for wanted in keep.sources}
-        return [origin.id for origin in self._origins() if origin.source.lower() in chosen]
+        return [
+            origin.id
+            for origin in self._origins()
+            if {origin.source.lower(), qualified(self.layer, origin.source).lower()} & chosen
+        ]
 
     def _selected(self, selection: FactSelection) -> ColumnElement[bool]:
         near = _fact.other if selection.reverse else _fact.term
@@ -120,11 +130,11 @@ def _between() -> Executable:
     return _with_evidence(wanted, -_fact.confidence, None)
 
 
-def _fact_rows(result: Iterable[Any]) -> list[FactRow]:
+def _fact_rows(result: Iterable[Any], layer: str) -> list[FactRow]:
     found = []
     for columns, rows in groupby(result, lambda row: row[:8]):
         term, other, number, term_text, other_text, confidence, times, ppmi = columns
-        support = tuple(Evidence(*row[8:]) for row in rows if row[8] is not None)
+        support = tuple(Evidence(*row[8:], layer=layer) for row in rows if row[8] is not None)
         relation = Relation(number)
         fact = Fact(term_text, relation.name.lower(), other_text, confidence, times, ppmi, support)
         found.append(FactRow(term, relation, other, fact))

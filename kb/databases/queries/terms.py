@@ -20,10 +20,15 @@ _NEIGHBOURS = (
     .where(asked(_near.term))
     .order_by(_near.rank, _near.term)
 )
-_CORRECTIONS = select(*_given[CorrectionRow._fields]).order_by(_given.id)
+_CORRECTIONS = select(*_given[CorrectionRow._fields[:-1]]).order_by(_given.id)
 
 
 class TermQueries(Queries):
+    layer = ""  # its name, when it is read as part of a stack
+
+    def own_names(self, ids: Ids) -> set[int]:
+        return set()
+
     def term_counts(self, ids: Ids) -> dict[int, int]:
         return dict(self._fetch(_COUNTS, ids))
 
@@ -55,4 +60,4 @@ class TermQueries(Queries):
         if ids is not None:
             ids = list(ids)
             query = query.where(among(_given.term, ids) | among(_given.other, ids))
-        return list(map(CorrectionRow._make, self._connection.execute(query)))
+        return [CorrectionRow._make((*row, self.layer)) for row in self._connection.execute(query)]
