@@ -1,5 +1,6 @@
 """Small wikis for tests, written as MediaWiki writes them."""
 
+import json
 from xml.sax.saxutils import escape
 
 from pipelines.readers import ReadOptions, Tally, clean, find_inputs, read_records
@@ -46,3 +47,35 @@ def xml_dump(*pages, language="en", version="0.11", category="Category"):
         f'<namespace key="14">{category}</namespace></namespaces></siteinfo>\n'
         f"{''.join(pages)}</mediawiki>\n"
     )
+
+
+def statement(value, rank="normal", ended=False):
+    """`value` is an item's id, "somevalue" or "novalue"."""
+    snak = {"snaktype": value}
+    if value.startswith("Q"):
+        named = {"entity-type": "item", "numeric-id": int(value[1:]), "id": value}
+        snak = {"snaktype": "value", "datavalue": {"value": named, "type": "wikibase-entityid"}}
+    qualifiers = {"qualifiers": {"P582": [{"snaktype": "value"}]}} if ended else {}
+    return {"mainsnak": snak, "type": "statement", "rank": rank, **qualifiers}
+
+
+def wikidata_item(id, label, article=None, aliases=(), wikis=0, language="en", **claims):
+    """Each claim is a property with a list of statements or of ids."""
+    sitelinks = {f"x{n}wiki": {"title": label} for n in range(wikis)}
+    if article:
+        sitelinks["enwiki"] = {"site": "enwiki", "title": article, "badges": []}
+    return {
+        "type": "item",
+        "id": id,
+        "labels": {language: {"language": language, "value": label}},
+        "aliases": {language: [{"language": language, "value": alias} for alias in aliases]},
+        "claims": {
+            key: [statement(each) if isinstance(each, str) else each for each in values]
+            for key, values in claims.items()
+        },
+        "sitelinks": sitelinks,
+    }
+
+
+def wikidata_dump(*entities):
+    return "[\n" + ",\n".join(map(json.dumps, entities)) + "\n]\n"

@@ -22,8 +22,8 @@ InputFormatOption = Annotated[
     str | None,
     _flag(
         "--input-format",
-        "One of text, markdown, jsonl, csv, parquet, wikiextractor, xml, sql and categories. "
-        "By default each file's content tells.",
+        "One of text, markdown, jsonl, csv, parquet, wikiextractor, xml, sql, categories "
+        "and wikidata. By default each file's content tells.",
         "FORMAT",
     ),
 ]

@@ -62,7 +62,7 @@ def text(
                     for item in clean(record, tally):
                         seen.add(type(item))
                         if isinstance(item, Link) == links:
-                            yield item._asdict() if isinstance(item, Link) else asdict(item)
+                            yield asdict(item) if isinstance(item, Document) else item._asdict()
 
     for row in islice(rows(), limit):
         print_json(row)
@@ -74,7 +74,7 @@ def text(
         raise InputError("The inputs hold no text at all.")
     if links and Link not in seen:
         note("The inputs hold no links.")
-    if not links and Document not in seen:
+    if not links and seen == {Link}:
         note("The inputs hold links but no prose. Give --links to see them.")
 
 

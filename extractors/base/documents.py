@@ -40,3 +40,18 @@ class Link(NamedTuple):
     kind: LinkKind
     origin: str
     target: str
+
+
+class WikidataItem(NamedTuple):
+    """What is kept of an item. Other items are named by their ids, and what is unknown is empty."""
+
+    id: str  # Q42
+    label: str
+    aliases: list[str]
+    article: str  # its title on the English Wikipedia
+    sitelinks: int  # how many wikis have a page on it
+    instance_of: list[str]
+    subclass_of: list[str]
+    occupations: list[str]
+    gender: str  # masculine, feminine or other
+    countries: list[str]

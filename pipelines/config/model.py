@@ -31,6 +31,9 @@ class Thresholds:
     min_confidence: float = setting(0.0, "Drop is-a and part-of facts less certain than this.")
     min_term_count: int = setting(1, "Drop what was mined about nouns that are rarer than this.")
     min_name_count: int = setting(1, "Drop what is known of names that are rarer than this.")
+    min_sitelinks: int = setting(
+        0, "Drop Wikidata's items with no English article and pages on fewer wikis than this."
+    )
     facts_per_term: int = setting(200, "Facts kept for one term in one relation.")
     neighbours: int = setting(20, "Thesaurus neighbours kept for each term.")
     vector_terms: int = setting(60_000, "How many of the most frequent terms get vectors.")
@@ -129,8 +132,8 @@ class BuildConfig:
     )
     base: Sequence[str] = setting(
         (),
-        "Knowledge bases that this one stands on, without copying them: paths, PostgreSQL URLs, "
-        "or starter for the one that ships.",
+        "Knowledge bases that this one stands on, the first above the next: paths, PostgreSQL "
+        "URLs, or starter for the one that ships.",
         [STARTER],
         path=True,
         keywords=[STARTER],

@@ -18,6 +18,7 @@ from extractors.text.wikitext.templates import TooDeeplyNestedError
 from pipelines.fetch.crawl_state import CrawlFile, CrawlState
 from pipelines.fetch.wiki_api import Reply, WikiApi
 from pipelines.readers.languages import require_english
+from pipelines.readers.wiki_projects import is_encyclopedia
 
 # The API takes 50 titles a request, and servers take about 8,000 bytes of address.
 _MAX_TITLES, _MAX_TITLE_BYTES = 50, 6000
@@ -178,6 +179,7 @@ class _Crawler:
             rvslots="main",
             rdnamespace=ARTICLE_NAMESPACE,
             rdlimit="max",
+            rdprop="title|fragment",
             inprop="url",
         ):
             if page["title"] not in self.state.written:
@@ -200,18 +202,22 @@ class _Crawler:
             self.state.skipped += 1
             return
         self.state.articles += 1
+        encyclopedic = is_encyclopedia(page.get("fullurl", ""))
         if cleaned.prose:
             yield {
                 "id": id,
                 "title": title,
                 "text": cleaned.prose,
-                "encyclopedic": is_about_its_title(title),
+                "encyclopedic": encyclopedic and is_about_its_title(title),
                 "source": page.get("fullurl"),
                 "revision": revision.get("revid"),
             }
+        if not encyclopedic:
+            return
         # The API's categories include those that templates add, which the wikitext lacks.
         links = [link for link in cleaned.links if link.kind != "category"]
-        links += [Link("redirect", other["title"], title) for other in page.get("redirects", [])]
+        redirects = [other for other in page.get("redirects", []) if not other.get("fragment")]
+        links += [Link("redirect", other["title"], title) for other in redirects]
         yield from self._lines(links + self._category_links(page))
 
     def _category_links(self, page: Reply) -> list[Link]:

@@ -3,14 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_type_hints
 
 import pyarrow as pa
 
+from extractors.base.documents import WikidataItem
 from pipelines.execution.cache import CacheEntry
 from pipelines.execution.parquet import read_table
 from pipelines.mining.counts import MergedCounts, MinedShard
 
 LINKS_FILE = "links.parquet"
+ITEMS_FILE = "items.parquet"
+
+
+def items_table(items: Sequence[WikidataItem]) -> pa.Table:
+    types = {str: pa.string(), int: pa.int32(), list[str]: pa.list_(pa.string())}
+    schema = pa.schema({name: types[hint] for name, hint in get_type_hints(WikidataItem).items()})
+    return pa.table([list(column) for column in zip(*items, strict=True)], schema=schema)
 
 
 @dataclass(frozen=True)
@@ -20,6 +29,8 @@ class Corpus:
     link_shards: Sequence[MinedShard]
     words: int
     link_count: int
+    item_shards: Sequence[MinedShard] = ()  # those that have an `ITEMS_FILE`
+    item_count: int = 0
 
     def links(self) -> Iterator[pa.Table]:
         """Columns kind, origin, target, count and source. One link may be in several tables."""
@@ -30,15 +41,16 @@ class Corpus:
     @classmethod
     def at(cls, merged: CacheEntry) -> "Corpus":
         notes = merged.require_notes()
-        text, links = (
+        text, links, items = (
             [
                 MinedShard(CacheEntry(merged.work_dir, "mined", key).folder, source)
                 for key, source in keys
             ]
-            for keys in (notes["text"], notes["links"])
+            for keys in (notes["text"], notes["links"], notes.get("items", ()))
         )
         counts = MergedCounts(merged.folder, notes["partitions"], text)
-        return cls(merged.key, counts, links, notes["words"], notes["link_count"])
+        sizes = notes["words"], notes["link_count"]
+        return cls(merged.key, counts, links, *sizes, items, notes.get("item_count", 0))
 
     @classmethod
     def latest(cls, work_dir: str | Path) -> "Corpus":

@@ -17,6 +17,7 @@ from pipelines.mining.shards import Mining, Shard, Split, mine_shard, split_bund
 from pipelines.readers import Tally
 
 _WORDS_A_PARTITION = 5_000_000
+_WORDS_AN_ITEM = 20  # an item of Wikidata brings as many terms and facts
 # Below these, starting the workers would take longer than the work.
 _LIGHT_BYTES = 3_000_000
 _LIGHT_CHARACTERS = 2_000_000
@@ -102,7 +103,7 @@ class MiningJob:
         runner.map("Mining", partial(mine_shard, self._mining), tasks, light)
 
     def _add_up(self, shards: Sequence[Shard]) -> dict[str, list[tuple[str, str]]]:
-        """Fill `sizes`, and list the shards that have text and those that have links."""
+        """Fill `sizes`, and list the shards that have text and those that have links or items."""
         sizes = self.sizes
         for split in self._splits:
             notes = split.entry.require_notes()
@@ -110,15 +111,15 @@ class MiningJob:
             for content, count in notes["files"].items():
                 if name := split.bundle.source or (count and content):
                     sizes.by_source[name]["files"] += count
-        having: dict[str, list[tuple[str, str]]] = {"text": [], "links": []}
+        having: dict[str, list[tuple[str, str]]] = {"text": [], "links": [], "items": []}
         for shard in sorted(shards, key=lambda shard: (shard.mined.key, shard.source)):
             notes = shard.mined.require_notes()
             sizes.tally.merge(Tally.from_dict(notes.pop("tally")))
             sizes.by_source[shard.source].update(notes)
-            for kind, size in (("text", "documents"), ("links", "links")):
+            for kind, size in (("text", "documents"), ("links", "links"), ("items", "items")):
                 if notes[size]:
                     having[kind].append((shard.mined.key, shard.source))
-        if not sizes.of("words") and not sizes.of("links"):
+        if not any(map(sizes.of, ("words", "links", "items"))):
             reasons = "".join(f"\n  {line}" for line in sizes.tally.describe())
             raise InputError(
                 f"The inputs hold no text at all. `corefkb text` shows what is read.{reasons}"
@@ -128,11 +129,11 @@ class MiningJob:
     def _merge(self, shards: Sequence[Shard], runner: Runner, lease: Lease) -> Corpus:
         having = self._add_up(shards)
         words = self.sizes.of("words")
-        partitions = partitions_for(words)
+        partitions = partitions_for(words + _WORDS_AN_ITEM * self.sizes.of("items"))
         merged = CacheEntry(self._mining.work_dir, "merged", key_of(having, partitions))
         lease.add([merged])
         sizes = {"partitions": partitions, "words": words, "link_count": self.sizes.of("links")}
-        merged.commit({**having, **sizes})
+        merged.commit({**having, **sizes, "item_count": self.sizes.of("items")})
         corpus = Corpus.at(merged)
         step = partial(_merge_part, merged, floors(self._mining.extractors))
         parts = range(corpus.counts.merge_tasks)

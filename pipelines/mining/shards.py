@@ -11,14 +11,14 @@ from typing import Any
 import pyarrow as pa
 
 from extractors.analyser import analyse
-from extractors.base.documents import Document, Link
+from extractors.base.documents import Document, Link, WikidataItem
 from extractors.base.errors import InputError, JobError
 from extractors.registry import find_links, observe
 from pipelines.execution import files
 from pipelines.execution.cache import CacheEntry, checksum, code_version, key_of, require_same_code
 from pipelines.execution.parquet import write_table
 from pipelines.mining.bundles import Bundle
-from pipelines.mining.corpus import LINKS_FILE
+from pipelines.mining.corpus import ITEMS_FILE, LINKS_FILE, items_table
 from pipelines.mining.counts import SHARD_FILES, write_mined
 from pipelines.mining.word2vec import TOKENS_FILE, write_tokens
 from pipelines.readers import Record, Tally, WikiPage, clean, read_records, suggesting_exclusion
@@ -26,11 +26,12 @@ from pipelines.readers import Record, Tally, WikiPage, clean, read_records, sugg
 _CHARACTERS_A_WORD = 6
 _RECORD_WEIGHT = 30
 
-_RECORD_TYPES = (Document, WikiPage, Link)
+_RECORD_TYPES = (Document, WikiPage, Link, WikidataItem)
 _FIELDS_OF: dict[type, Any] = {
     Document: attrgetter(*(field.name for field in fields(Document))),
     WikiPage: attrgetter(*(field.name for field in fields(WikiPage))),
     Link: tuple,
+    WikidataItem: tuple,
 }
 
 
@@ -137,6 +138,8 @@ def _mark_and_weight(record: Record) -> tuple[str, int]:
     """Some text that tells the record from others, and its cost in characters of prose."""
     if isinstance(record, Link):
         return f"{record.origin}\t{record.target}", _RECORD_WEIGHT
+    if isinstance(record, WikidataItem):
+        return record.id, _RECORD_WEIGHT + len(record.label) + sum(map(len, record.aliases))
     if isinstance(record, WikiPage):  # about half of it is markup
         return record.title, _RECORD_WEIGHT + len(record.wikitext) // 2
     return record.title + record.text[:200], _RECORD_WEIGHT + len(record.text)
@@ -144,14 +147,16 @@ def _mark_and_weight(record: Record) -> tuple[str, int]:
 
 def split_bundle(task: Split) -> None:
     require_same_code(task.mining.version, mining_version())
-    cutters = {content: _Cutter(task, content) for content in ("text", "wiki")}
+    cutters = {content: _Cutter(task, content) for content in ("text", "wiki", "wikidata")}
     file_counts = dict.fromkeys(cutters, 0)
     tally = Tally()
     for member in task.bundle.members:
         content, empty = "text", True
         with suggesting_exclusion(member.input.paths[0]):
             for record in read_records(member.input, task.bundle.options, tally):
-                if not isinstance(record, Document) or record.encyclopedic:
+                if isinstance(record, WikidataItem):
+                    content = "wikidata"
+                elif not isinstance(record, Document) or record.encyclopedic:
                     content = "wiki"
                 cutters[content].add(record)
                 empty = False
@@ -171,10 +176,13 @@ def mine_shard(mining: Mining, shard: Shard) -> None:
     tally = Tally()
     documents: list[Document] = []
     links: list[Link] = []
+    items: list[WikidataItem] = []
     for record in _read_shard(shard):
         for cleaned in clean(record, tally):
             if isinstance(cleaned, Link):
                 links.append(cleaned)
+            elif isinstance(cleaned, WikidataItem):
+                items.append(cleaned)
             else:
                 documents.append(cleaned)
     folder, names, words = shard.mined.folder, [LINKS_FILE], 0
@@ -192,7 +200,10 @@ def mine_shard(mining: Mining, shard: Shard) -> None:
             write_tokens(analysis, folder)
             names.append(TOKENS_FILE)
     write_table(_count_links(links), f"{folder}/{LINKS_FILE}")
-    sizes = {"documents": len(documents), "words": words, "links": len(links)}
+    if items:
+        write_table(items_table(items), f"{folder}/{ITEMS_FILE}")
+        names.append(ITEMS_FILE)
+    sizes = {"documents": len(documents), "words": words, "links": len(links), "items": len(items)}
     shard.mined.commit({**sizes, "tally": tally.to_dict()}, names)
 
 

@@ -31,7 +31,8 @@ def recognises(file: InputFile, options: ReadOptions) -> bool:
 
 
 def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
-    values = _spread(file) if _SPREAD_OVER_LINES.match(file.head) else _lines(file, tally)
+    is_spread = _SPREAD_OVER_LINES.match(file.head)
+    values = objects_over_lines(file) if is_spread else _lines(file, tally)
     names: tuple[str, ...] = ()
     fields = Fields(file, names, options)
     usable = False
@@ -89,7 +90,7 @@ def _is_cut_short(record: str) -> bool:
     return bool(_OBJECT_LINE.match(record)) and not record.endswith("}")
 
 
-def _spread(file: InputFile) -> Iterator[tuple[int, Any]]:
+def objects_over_lines(file: InputFile) -> Iterator[tuple[int, Any]]:
     """Objects that span lines. After a fault there is no telling where the next one starts."""
     stream = file.text()
     buffer, position, line, last = "", 0, 1, ""

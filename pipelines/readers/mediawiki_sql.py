@@ -4,6 +4,7 @@ These tables name pages by number, so `page` and `linktarget` are held in memory
 the others stream past them.
 """
 
+import os
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,9 +18,10 @@ from extractors.text.wikitext.page import ARTICLE_NAMESPACE, CATEGORY_NAMESPACE,
 from pipelines.readers.input_file import InputFile, display_name, open_file
 from pipelines.readers.languages import require_english_dump_name
 from pipelines.readers.options import ReadOptions
-from pipelines.readers.records import Record
+from pipelines.readers.records import NO_ENCYCLOPEDIA, SECTION_REDIRECT, Record
 from pipelines.readers.sql_dumps import columns_of, is_sql_dump, row_batches, string
 from pipelines.readers.tally import Tally
+from pipelines.readers.wiki_projects import is_encyclopedia
 
 # A table is known by a column, since its name may have a prefix.
 _TABLES = {
@@ -94,6 +96,9 @@ def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record
 
 
 def read_together(paths: Sequence[str], options: ReadOptions, tally: Tally) -> Iterator[Link]:
+    if not (options.encyclopedic or is_encyclopedia(os.path.basename(paths[0]))):
+        tally.skip(NO_ENCYCLOPEDIA, " + ".join(map(display_name, paths)))
+        return
     wiki = _find_tables(paths, options, tally)
     pages = _Titles(
         (int(id), kind, _title(title))
@@ -193,7 +198,11 @@ def _category_links(wiki: _Wiki, pages: _Titles) -> Iterator[Link]:
 
 
 def _redirects(wiki: _Wiki, pages: _Titles) -> Iterator[Link]:
-    for rows in wiki.rows("redirect", "rd_from", "rd_namespace", "rd_title", "rd_interwiki"):
+    columns = ["rd_from", "rd_namespace", "rd_title", "rd_interwiki"]
+    has_sections = "rd_fragment" in wiki.columns.get("redirect", ())
+    for batch in wiki.rows("redirect", *columns, *["rd_fragment"] * has_sections):
+        rows = [row[:4] for row in batch if not (has_sections and string(row[4]))]
+        wiki.skip(SECTION_REDIRECT, "redirect", len(batch) - len(rows))
         origins = pages.look_up([row[0] for row in rows])
         links = [
             Link("redirect", origin, target)

@@ -14,7 +14,7 @@ from extractors.base.documents import Link
 from extractors.base.errors import InputError
 from extractors.text.prose import one_line, plain_characters
 from extractors.text.wikitext.cleaning import redirect_target
-from extractors.text.wikitext.inline import article_title
+from extractors.text.wikitext.inline import article_title, decode_entities
 from extractors.text.wikitext.page import (
     ARTICLE_NAMESPACE,
     CATEGORY_NAMESPACE,
@@ -25,8 +25,9 @@ from extractors.text.wikitext.page import (
 from pipelines.readers.input_file import TOO_LARGE, InputFile, NotTextError
 from pipelines.readers.languages import require_english
 from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions
-from pipelines.readers.records import NO_TEXT, Record
+from pipelines.readers.records import NO_ENCYCLOPEDIA, NO_TEXT, SECTION_REDIRECT, Record
 from pipelines.readers.tally import Tally
+from pipelines.readers.wiki_projects import is_encyclopedia
 
 _MARKUP = re.compile(r"\s*<(?:\?xml|!DOCTYPE|html\b|(?:\w+:)?mediawiki\b|page>)", re.IGNORECASE)
 _ROOT = re.compile(r"<(\w{1,30}:)?mediawiki\b[^<>]*+>")
@@ -56,9 +57,14 @@ class _Site:
     namespaces: dict[int, str] = field(
         default_factory=lambda: {FILE_NAMESPACE: "File", CATEGORY_NAMESPACE: "Category"}
     )
+    encyclopedic: bool = True
 
     def learn(self, siteinfo: Element | None) -> None:
-        for namespace in siteinfo.iter("namespace") if siteinfo is not None else ():
+        if siteinfo is None:
+            return
+        signs = (siteinfo.findtext(tag, "").strip() for tag in ("sitename", "dbname", "base"))
+        self.encyclopedic &= is_encyclopedia(*signs)
+        for namespace in siteinfo.iter("namespace"):
             if (key := _integer(namespace.get("key"))) and namespace.text:
                 self.namespaces[key] = one_line(namespace.text)
 
@@ -70,13 +76,14 @@ class _Site:
 
 def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
     prefix = _check_root(file, options)
-    site, page, end = _Site(), None, None
+    site, page, end = _Site(encyclopedic=is_encyclopedia(file.file_name)), None, None
     for line, piece, end in _pieces(file, prefix):
         if piece is None:
             page = page or _DumpPage(line)
             page.fault = TOO_LARGE
         elif end == "siteinfo":
             site.learn(_parse("<siteinfo" + piece.partition("<siteinfo")[2]))
+            site.encyclopedic |= options.encyclopedic
         else:
             before, *opened = _PAGE_START.split(piece)
             line += before.count("\n")
@@ -186,6 +193,10 @@ def _records(page: _DumpPage, site: _Site, tally: Tally, place: str) -> Iterator
     target = (redirect.get("title") if redirect is not None else None) or redirect_target(wikitext)
     if not title:
         tally.reject("a page without a valid title", place)
+    elif not site.encyclopedic and (namespace or target is not None or redirect is not None):
+        tally.skip(NO_ENCYCLOPEDIA, place)
+    elif "#" in decode_entities(redirect_target(wikitext) or target or "").rstrip("# "):
+        tally.skip(SECTION_REDIRECT, place)  # only the wikitext has the section
     elif target is not None or redirect is not None:
         other_namespace = namespace or site.namespace_of(target or "")
         if not other_namespace and (article := article_title(target or "")):
@@ -204,4 +215,5 @@ def _records(page: _DumpPage, site: _Site, tally: Tally, place: str) -> Iterator
             namespace=namespace,
             category_prefix=site.namespaces[CATEGORY_NAMESPACE],
             file_prefix=site.namespaces[FILE_NAMESPACE],
+            encyclopedic=site.encyclopedic,
         )

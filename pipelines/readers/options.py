@@ -20,7 +20,8 @@ class ReadOptions:
 
     format: str | None = setting(
         None,
-        "One of text, markdown, jsonl, csv, parquet, wikiextractor, xml, sql and categories.",
+        "One of text, markdown, jsonl, csv, parquet, wikiextractor, xml, sql, categories "
+        "and wikidata.",
         "csv",
     )
     encoding: str | None = setting(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-from extractors.base.documents import Document, Link
+from extractors.base.documents import Document, Link, WikidataItem
 from extractors.base.errors import InputError
 from extractors.text.wikitext.cleaning import clean_page, is_about_its_title
 from extractors.text.wikitext.page import ARTICLE_NAMESPACE, WikiPage
@@ -17,6 +17,7 @@ from pipelines.readers import (
     mediawiki_xml,
     parquet,
     plain_text,
+    wikidata,
     wikiextractor,
 )
 from pipelines.readers.input_file import InputFile, open_file
@@ -41,6 +42,7 @@ FORMATS: dict[str, InputFormat] = {
     "sql": mediawiki_sql,
     "wikiextractor": wikiextractor,
     "xml": mediawiki_xml,
+    "wikidata": wikidata,
     "jsonl": json_lines,
     "categories": category_tables,
     "csv": delimited,
@@ -95,7 +97,7 @@ def _format_of(file: InputFile, options: ReadOptions) -> InputFormat:
     return reader
 
 
-def clean(record: Record, tally: Tally) -> Iterator[Document | Link]:
+def clean(record: Record, tally: Tally) -> Iterator[Document | Link | WikidataItem]:
     """The prose and links of a wiki page. Any other record passes as it is."""
     if not isinstance(record, WikiPage):
         yield record
@@ -107,6 +109,7 @@ def clean(record: Record, tally: Tally) -> Iterator[Document | Link]:
         tally.reject(f"templates nested more than {MAX_DEPTH} deep", place)
         return
     if record.namespace == ARTICLE_NAMESPACE and not page.disambiguates:
-        about_title = is_about_its_title(record.title)
+        about_title = record.encyclopedic and is_about_its_title(record.title)
         yield from documents(record.id, record.title, page.prose, about_title, tally, place)
-    yield from page.links
+    if record.encyclopedic:
+        yield from page.links

@@ -5,23 +5,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from extractors.base.decoding import decode
-from extractors.base.documents import Document, Link
+from extractors.base.documents import Document, Link, WikidataItem
 from extractors.base.errors import InputError
 from extractors.english.column_names import TEXT_COLUMNS
 from extractors.text.prose import cut_point, looks_wrapped, one_line, tidy
 from extractors.text.wikitext.cleaning import is_about_its_title
 from extractors.text.wikitext.extracts import prose_of_extract
 from extractors.text.wikitext.page import WikiPage
+from pipelines.readers.anchors import without_anchors
 from pipelines.readers.input_file import InputFile
 from pipelines.readers.languages import require_english_address
 from pipelines.readers.options import MAX_DOCUMENT_CHARACTERS, ReadOptions
 from pipelines.readers.tally import Tally
+from pipelines.readers.wiki_projects import is_encyclopedia
 
-Record = Document | WikiPage | Link
+Record = Document | WikiPage | Link | WikidataItem
 
 NO_TEXT = "no text"
+SECTION_REDIRECT = "a redirect to a section"
+NO_ENCYCLOPEDIA = "a category or redirect of a wiki that is no encyclopedia"
 MAX_TITLE_CHARACTERS = 500
-_WIKI_ADDRESS = re.compile(r"[?&]curid=|\.wikipedia\.org/wiki/")
+_WIKI_ADDRESS = re.compile(r"[?&]curid=|\.wik(?:ipedia|inews)\.org/wiki/")
 
 
 def documents(
@@ -47,11 +51,17 @@ def part_id(id: str, part: int) -> str:
 
 
 def extract_documents(
-    id: str, title: str, text: str, tally: Tally, place: str
-) -> Iterator[Document]:
-    """The document for an article that another tool has made into plain text."""
+    id: str, title: str, text: str, encyclopedic: bool, tally: Tally, place: str
+) -> Iterator[Document | Link]:
+    """The document for a wiki's page that another tool has made into plain text, and its links.
+
+    Only an `encyclopedic` wiki's links lead to pages about what they name.
+    """
+    text, anchors = without_anchors(text)
     prose = prose_of_extract(one_line(title), tidy(text, may_be_wrapped=looks_wrapped(text)))
-    return documents(id, title, prose, is_about_its_title(title), tally, place)
+    yield from documents(id, title, prose, encyclopedic and is_about_its_title(title), tally, place)
+    if encyclopedic:
+        yield from anchors
 
 
 def column_key(name: str) -> str:
@@ -90,8 +100,8 @@ class Fields:
 
     def documents(
         self, row: Mapping[Any, Any], number: int, tally: Tally, place: str
-    ) -> Iterator[Document]:
-        """The document in the `number`th record of the file."""
+    ) -> Iterator[Document | Link]:
+        """The document in the `number`th record of the file, and any links in its text."""
         text = row.get(self.text)
         if isinstance(text, bytes):
             text = decode(text, self._options.encoding)
@@ -104,11 +114,12 @@ class Fields:
             return iter(())
         id = _as_text(row.get(self._id)) or f"{self._file.file_name}:{number}"
         title, url = _as_text(row.get(self._title)), _as_text(row.get(self._url))
+        flag = _as_text(row.get(self._encyclopedic)).lower()
+        encyclopedic = flag in ("true", "1", "yes") or self._options.encyclopedic
         if title and _WIKI_ADDRESS.search(url):
             require_english_address(self._file, url, self._options)
-            return extract_documents(id, title, text or "", tally, place)
-        flagged = _as_text(row.get(self._encyclopedic)).lower() in ("true", "1", "yes")
-        encyclopedic = flagged or self._options.encyclopedic
+            encyclopedic |= flag not in ("false", "0", "no") and is_encyclopedia(url)
+            return extract_documents(id, title, text or "", encyclopedic, tally, place)
         return documents(id, title, tidy(text or ""), encyclopedic, tally, place)
 
 

@@ -10,6 +10,7 @@ from pipelines.readers.languages import require_english_address
 from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions
 from pipelines.readers.records import Record, extract_documents
 from pipelines.readers.tally import Tally
+from pipelines.readers.wiki_projects import is_encyclopedia
 
 _OPENING = re.compile(r"^[ \t]*<doc [^\n]{0,2000}?\b(?:id|title)=", re.MULTILINE)
 # Old versions do not escape the quotes in a title, so a value runs to the next attribute.
@@ -50,10 +51,12 @@ def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record
             elif not attributes:
                 tally.reject("<doc> without an id or a title", place)
             else:
-                require_english_address(file, attributes.get("url", ""), options)
+                url = attributes.get("url", "")
+                require_english_address(file, url, options)
+                encyclopedic = options.encyclopedic or is_encyclopedia(url)
                 title = html.unescape(attributes.get("title", ""))
                 id = attributes.get("id") or title
-                yield from extract_documents(id, title, "".join(body), tally, place)
+                yield from extract_documents(id, title, "".join(body), encyclopedic, tally, place)
             tag = None
     if tag is not None:
         raise InputError(

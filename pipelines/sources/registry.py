@@ -6,6 +6,7 @@ from pipelines.mining.corpus import Corpus
 from pipelines.sources.base import Source
 from pipelines.sources.corrections import CorrectionsSource
 from pipelines.sources.text import TextSource
+from pipelines.sources.wikidata.source import WikidataSource
 from pipelines.sources.wikipedia.source import WikipediaSource
 from pipelines.sources.wordnet.source import WordNetSource
 from pipelines.steps.task import Step
@@ -15,6 +16,7 @@ SOURCES: dict[str, type[Source]] = {
     "corrections": CorrectionsSource,
     "wordnet": WordNetSource,
     "wikipedia": WikipediaSource,
+    "wikidata": WikidataSource,
 }
 
 

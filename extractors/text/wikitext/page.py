@@ -30,6 +30,7 @@ class WikiPage:
     namespace: int = ARTICLE_NAMESPACE
     category_prefix: str = "Category"
     file_prefix: str = "File"
+    encyclopedic: bool = True  # a story on Wikinews is not
 
 
 def canonical_title(title: str) -> str:

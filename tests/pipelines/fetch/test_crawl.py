@@ -47,6 +47,7 @@ def test_the_command_crawls_a_cycle_once_into_a_file_that_builds(mediawiki, tmp_
         Link("bold", "Bach", "Johann Sebastian Bach"),
         Link("anchor", "pianist", "Piano"),
     } <= set(items)
+    assert Link("redirect", "Bach's sons", "Johann Sebastian Bach") not in items  # to a section
     shown = run_cli("show", "Clara Schumann", "--kb", build_kb([], files=[output]))
     assert "pianist" in shown.stdout
 

@@ -41,15 +41,16 @@ def test_namespaces_come_from_the_file(tmp_path):
         xml_page("Talk:Old", "Chat.").replace("<ns>1</ns>", ""),
         xml_page("Rivers", "#redirect [[Kat:Rivers]]"),
         xml_page("Show", "#REDIRECT[[the_show#Plot]]"),
+        xml_page("A show", "#REDIRECT[[the_show]]"),
         category="Kat",
     )
     items, tally = read_text(tmp_path, dump)
     assert items == [
         Link("subcategory", "Rivers: long", "Water"),
         Document("Talk: The Musical", "Talk: The Musical", "A show.", True),
-        Link("redirect", "Show", "The show"),
+        Link("redirect", "A show", "The show"),
     ]
-    assert (tally.dropped.total(), tally.malformed) == (3, 0)
+    assert (tally.dropped.total(), tally.malformed) == (4, 0)
 
 
 def test_tags_may_have_a_prefix(tmp_path):
@@ -206,3 +207,46 @@ def test_a_category_table_needs_links_and_a_header(tmp_path):
         read_text(tmp_path, "article,category\nThe home side won the cup again.,sport\n")
     with pytest.raises(InputError, match="Give it the header"):
         read_text(tmp_path, "Ebro\tRivers\n", format="categories")
+
+
+def test_a_redirect_to_a_section_is_no_alias(tmp_path):
+    def redirect(title, target):  # a dump's own element leaves the section out
+        page = xml_page(title, f"#REDIRECT [[{target}]]")
+        return page.replace("</ns>", '</ns><redirect title="Bach"/>')
+
+    pages = [redirect("Anna", "Bach#Family"), redirect("JSB", "Bach"), redirect("J", "B&#97;ch#")]
+    items, tally = read_text(tmp_path, xml_dump(*pages))
+    assert items == [Link("redirect", "JSB", "Bach"), Link("redirect", "J", "Bach")]
+    assert tally.dropped == {"a redirect to a section": 1}
+
+
+def test_nor_is_it_in_an_sql_dump(tmp_path):
+    columns = "rd_from rd_namespace rd_title rd_interwiki rd_fragment"
+    redirects = columns, "(4,0,'Ebro','',NULL),(6,0,'Ebro','','Delta')"
+    items, tally = read(write_sql(tmp_path, {"page": TABLES["page"], "redirect": redirects}))
+    assert items == [Link("redirect", "L'Èbre (a),(b)", "Ebro")]
+    assert tally.dropped == {"a redirect to a section": 1}
+
+
+@pytest.mark.parametrize(
+    "site",
+    [
+        "<sitename>Wikinews</sitename>",
+        "<dbname>enwikinews</dbname>",
+        "<base>https://en.wikisource.org/wiki/Main_Page</base>",
+    ],
+)
+def test_a_wiki_that_is_no_encyclopedia_gives_only_prose(tmp_path, site):
+    dump = xml_dump(
+        xml_page("Dam bursts", "A '''dam''' in [[Peru]] burst. [[Category:Disasters]]"),
+        xml_page("Dam breaks", "#REDIRECT [[Dam bursts]]"),
+        xml_page("Category:Disasters", "[[Category:News]]"),
+    ).replace("<siteinfo>", f"<siteinfo>{site}")
+    story = Document("Dam bursts", "Dam bursts", "A dam in Peru burst.", encyclopedic=False)
+    assert read_text(tmp_path, dump)[0] == [story]
+    assert read_text(tmp_path, dump, encyclopedic=True)[0][0].encyclopedic
+
+
+def test_its_sql_dumps_give_no_taxonomy(tmp_path):
+    items, tally = read(write_sql(tmp_path, TABLES | OLD, wiki="enwikinews"))
+    assert (items, tally.dropped.total(), tally.malformed) == ([], 1, 0)

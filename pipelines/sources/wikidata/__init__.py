@@ -1,0 +1,1 @@
+"""Wikidata's items, as entities and as is-a facts."""
