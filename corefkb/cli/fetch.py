@@ -25,7 +25,9 @@ ContactOption = Annotated[
 
 
 def download(
-    wiki: Annotated[str, typer.Argument(help="A database name, such as simplewiki or enwiki.")],
+    wiki: Annotated[
+        str, typer.Argument(help="A database name, such as simplewiki or enwiki, or wikidata.")
+    ],
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="The folder to fill. By default ./WIKI-DATE."),

@@ -2,6 +2,7 @@
 
 Wikimedia publishes two series. The monthly content export is complete once its SHA256SUMS
 exists. The older dump runs, which also hold the SQL tables, report each job in dumpstatus.json.
+Wikidata's JSON dumps are a third, where a file is complete once its checksum is listed.
 """
 
 import json
@@ -9,10 +10,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from extractors.base.errors import InputError, UnavailableError
+from extractors.base.errors import CorefkbError, InputError, UnavailableError
 from pipelines.fetch.mirror import Mirror
 
 _EXPORTS = "other/mediawiki_content_current"
+_ENTITIES = "wikidatawiki/entities"
+_WIKIDATA = ("wikidata", "wikidatawiki")
 _WIKI_NAME = re.compile(r"[a-z][a-z0-9_]{1,60}")
 _DATED_FOLDER = re.compile(r"""href=["'](?:[^"']*/)?(\d{4}-?\d\d-?\d\d)/?["']""")
 _CHECKSUM_LINE = re.compile(r"^([0-9a-fA-F]{64}) [ *]?(?:\./)?(\S+\.bz2)\s*$", re.MULTILINE)
@@ -58,6 +61,8 @@ def find_dump(
         raise InputError(f"{wiki!r} is not a wiki's database name, such as simplewiki or enwiki.")
     if date is not None and not re.fullmatch(r"\d{4}-?\d\d-?\d\d", date):
         raise InputError(f"--date {date!r} must be written YYYYMMDD or YYYY-MM-DD.")
+    if wiki in _WIKIDATA:
+        return _find_wikidata(mirror, date, categories)
     runs, exports = _dates(mirror, wiki, date), _dates(mirror, f"{_EXPORTS}/{wiki}", date)
     if not runs and not exports:
         raise InputError(
@@ -70,10 +75,7 @@ def find_dump(
         *_newest(exports, lambda day: _export(mirror, wiki, day)),
     ]
     if not found:
-        problem = f"{mirror.address} has no complete dump of {wiki}"
-        if date:
-            raise InputError(f"{problem} for {date}. Leave out --date to get the newest.")
-        raise UnavailableError(f"{problem}. Try later, or try another --mirror.")
+        raise _no_complete_dump(mirror, wiki, date)
     dump = max(found, key=lambda dump: dump.date)
     if not categories:
         return dump
@@ -83,6 +85,33 @@ def find_dump(
         f"{mirror.address} has no complete set of SQL tables for {wiki}. Leave out --categories: "
         "the articles hold most category links."
     )
+
+
+def _find_wikidata(mirror: Mirror, date: str | None, categories: bool) -> Dump:
+    if categories:
+        raise InputError("Wikidata's dump has no SQL tables. Leave out --categories.")
+    for dump in _newest(_dates(mirror, _ENTITIES, date), lambda day: _entities(mirror, day)):
+        return dump
+    raise _no_complete_dump(mirror, "Wikidata", date)
+
+
+def _no_complete_dump(mirror: Mirror, wiki: str, date: str | None) -> CorefkbError:
+    problem = f"{mirror.address} has no complete dump of {wiki}"
+    if date:
+        return InputError(f"{problem} for {date}. Leave out --date to get the newest.")
+    return UnavailableError(f"{problem}. Try later, or try another --mirror.")
+
+
+def _entities(mirror: Mirror, date: str) -> list[DumpFile]:
+    """Many dates have only RDF or lexemes. gzip is the larger file, but far quicker to read."""
+    folder = f"{_ENTITIES}/{date}"
+    for algorithm in ("sha1", "md5"):
+        listed = mirror.text(f"{folder}/wikidata-{date}-{algorithm}sums.txt") or ""
+        for ending in ("gz", "bz2"):
+            name = f"wikidata-{date}-all.json.{ending}"
+            if found := re.search(rf"(?m)^([0-9a-fA-F]+) [ *]?{re.escape(name)}\s*$", listed):
+                return [DumpFile(folder, name, algorithm, found[1].lower())]
+    return []
 
 
 def _dates(mirror: Mirror, folder: str, wanted: str | None) -> list[str]:

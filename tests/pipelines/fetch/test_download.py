@@ -11,7 +11,7 @@ from pipelines.fetch.download import download
 from pipelines.fetch.dumps import find_dump
 from pipelines.fetch.mirror import Mirror
 from tests.support import run_cli
-from tests.wikis import texts, xml_dump, xml_page
+from tests.wikis import read, texts, wikidata_dump, wikidata_item, xml_dump, xml_page
 
 DUMP = bz2.compress(xml_dump(xml_page("Otter", "An otter is a mammal.")).encode())
 EXPORTS = "/other/mediawiki_content_current/simplewiki"
@@ -176,3 +176,29 @@ def test_a_dump_larger_than_the_disk_is_not_started(site, mirror, tmp_path):
     with pytest.raises(JobError, match="Make room"):
         fetch(mirror, tmp_path)
     assert site.ranges == []
+
+
+def add_wikidata(site, date, *endings):
+    content = bz2.compress(wikidata_dump(wikidata_item("Q1", "Otter")).encode())
+    folder, names = f"/wikidatawiki/entities/{date}", [f"wikidata-{date}-{e}" for e in endings]
+    site.files |= {f"{folder}/{name}": content for name in names}
+    sums = "".join(f"{hashlib.sha1(content).hexdigest()}  {name}\n" for name in names)
+    site.files[f"{folder}/wikidata-{date}-sha1sums.txt"] = sums.encode()
+
+
+def test_wikidatas_newest_complete_json_dump_is_fetched(site, mirror, tmp_path):
+    with pytest.raises(UnavailableError, match="no complete dump of Wikidata"):
+        find_dump(mirror, "wikidata")
+    add_wikidata(site, "20261102", "all.json.bz2", "all.json.gz")
+    add_wikidata(site, "20261109", "all.json.bz2", "all-BETA.ttl.gz")
+    add_wikidata(site, "20261111", "lexemes.json.gz", "truthy-BETA.nt.gz")
+    site.files["/wikidatawiki/entities/20261116/wikidata-20261116-all.json.gz"] = b"unfinished"
+    done = run_cli("download", "wikidata", "--mirror", mirror.address, cwd=tmp_path)
+    assert done.stdout == "wikidata-20261109/wikidata-20261109-all.json.bz2\n", done.stderr
+    assert [item.label for item in read(tmp_path)[0]] == ["Otter"]
+    [older] = find_dump(mirror, "wikidatawiki", date="2026-11-02").files
+    assert older.name == "wikidata-20261102-all.json.gz"
+    with pytest.raises(InputError, match="Leave out --date"):
+        find_dump(mirror, "wikidata", date="20261111")
+    with pytest.raises(InputError, match="Leave out --categories"):
+        find_dump(mirror, "wikidata", categories=True)
