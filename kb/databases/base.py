@@ -27,11 +27,6 @@ class Snapshot:
     manifest: Manifest
     prefix: str = ""  # of the tables' names; only a previous build has one
 
-    @property
-    def tables(self) -> dict[str, Table]:
-        """Those that the build's format has."""
-        return {name: t for name, t in metadata.tables.items() if name in self.manifest.tables}
-
     def table(self, name: str) -> Table:
         table = metadata.tables[name]
         return table.to_metadata(MetaData(), name=self.prefix + name) if self.prefix else table

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from extractors.base.errors import InputError
+from kb.read.corrections import Corrections
 from kb.read.knowledge import Knowledge
 from kb.read.records import FactScores
 from kb.read.taxonomy import isa_scores
@@ -71,10 +72,7 @@ class _RelationScorer:
         self._vectors = _decoded(knowledge.vectors(ids, spaces))
         if relation == "hypernym":
             self._fold_in_rare_terms(knowledge, ids)
-        names = {each.name.lower() for each in stored}
-        corrections = [r for r in knowledge.corrections() if r.relation in names]
-        self._corrected = {(r.term, r.other): float(r.action != "block") for r in corrections}
-        self._overridden = {r.term for r in corrections if r.action == "override"}
+        self._stored, self._corrections = stored, Corrections(knowledge.corrections())
 
     def _fold_in_rare_terms(self, knowledge: Knowledge, ids: set[int]) -> None:
         """A term too rare for a vector gets one from its facts, as if its neighbours agreed."""
@@ -94,9 +92,13 @@ class _RelationScorer:
         pairs = [(a, b) for b in self._readings[other] for a in self._readings[term]]
         if self._relation != "similar":
             pairs.sort(
-                key=lambda pair: pair not in self._corrected and pair[1] not in self._facts[pair[0]]
+                key=lambda pair: not self._is_named(*pair) and pair[1] not in self._facts[pair[0]]
             )
         return next((s for a, b in pairs if (s := self._measure(a, b, measure)) is not None), None)
+
+    def _is_named(self, term: int, other: int) -> bool:
+        row = self._corrections.deciding(self._stored, term, other)
+        return row is not None and row.other == other
 
     def _measure(self, term: int, other: int, measure: str) -> float | None:
         if measure == "combined":
@@ -116,8 +118,8 @@ class _RelationScorer:
                 return 1.0 if term == other else None
             topical = self._measure(term, other, "association") or 0.0
             return 1.0 if term == other else _similarity(cosine, topical, max(stated, converse))
-        if (term, other) in self._corrected or term in self._overridden:
-            return self._corrected.get((term, other), 0.0)
+        if (verdict := self._corrections.verdict(self._stored, term, other)) is not None:
+            return float(verdict)
         smoothed = self._dot(term, other, *self._spaces)
         if smoothed is None and other not in self._facts[term]:
             return None

@@ -1,6 +1,5 @@
 """Joins mined counts, outright claims and corrections into facts, a partition at a time."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from extractors.miners.evidence import NO_SENTENCE
+from kb.read.corrections import Corrections
+from kb.read.records import CorrectionRow
 from kb.schema.relations import Relation
 from pipelines.config.model import Thresholds
 from pipelines.scoring.confidence import JUDGED, beyond_chance, corpus_agreement, judge
@@ -21,31 +22,6 @@ from pipelines.steps.task import Task
 _SMALL_CORPUS = 200_000
 _NOT_MINED = -1.0
 _SURE_PART = 0.85
-
-
-class BlockedFacts:
-    """The facts that corrections take away."""
-
-    def __init__(self, corrections: pa.Table) -> None:
-        self._blocked: defaultdict[str, set[tuple[int, int]]] = defaultdict(set)
-        self._added: defaultdict[str, set[tuple[int, int]]] = defaultdict(set)
-        self._overridden: defaultdict[str, set[int]] = defaultdict(set)
-        for row in corrections.to_pylist():
-            listed = self._blocked if row["action"] == "block" else self._added
-            listed[row["relation"]].add((row["term"], row["other"]))
-            if row["action"] == "override":
-                self._overridden[row["relation"]].add(row["term"])
-
-    def allow(self, relation: Relation, terms: np.ndarray, others: np.ndarray) -> np.ndarray:
-        name = relation.name.lower()
-        blocked, overridden = self._blocked[name], self._overridden[name]
-        allowed = np.ones(len(terms), dtype=bool)
-        corrected = np.array([*overridden, *(term for term, _ in blocked)], dtype=np.int64)
-        for row in np.flatnonzero(np.isin(terms, corrected)):
-            pair = int(terms[row]), int(others[row])
-            is_lost = pair in blocked or pair[0] in overridden
-            allowed[row] = not is_lost or pair in self._added[name]
-        return allowed
 
 
 def score_facts(task: Task) -> None:
@@ -69,8 +45,10 @@ def _mined(task: Task, relation: Relation) -> pa.Table:
 
 def _load_scorers(task: Task) -> list["_FactScorer"]:
     results = task.earlier
-    origins, blocks = Origins(results.notes("origins")), BlockedFacts(results.read("corrections"))
-    shared = (task.thresholds, Semantics.load(results), origins, blocks)
+    rows = results.read("corrections").drop_columns("id").to_pylist()
+    corrections = Corrections(CorrectionRow(**row) for row in rows)
+    origins = Origins(results.notes("origins"))
+    shared = (task.thresholds, Semantics.load(results), origins, corrections)
     saved, scorers = results.arrays("totals"), []
     for relation in Relation:
         totals = TermTotals(*(saved[f"{relation.name.lower()} {n}"] for n in ("ids", "sums")))
@@ -85,7 +63,7 @@ class _FactScorer:
     thresholds: Thresholds
     semantics: Semantics
     origins: Origins
-    blocks: BlockedFacts
+    corrections: Corrections
 
     def score(
         self, counts: pa.Table, terms: pa.Table, claims: Sequence[pa.Table]
@@ -130,6 +108,14 @@ class _FactScorer:
             wanted &= self.semantics.vocabulary.rows(pairs.other) >= 0
         return wanted
 
+    def _allowed(self, terms: np.ndarray, others: np.ndarray) -> np.ndarray:
+        allowed = np.ones(len(terms), dtype=bool)
+        concerned = np.array(list(self.corrections.denying([self.relation])), dtype=np.int64)
+        for row in np.flatnonzero(np.isin(terms, concerned)):
+            pair = int(terms[row]), int(others[row])
+            allowed[row] = not self.corrections.denies(self.relation, *pair)
+        return allowed
+
     def _claimed(self, claims: pa.Table) -> pa.Table:
         claims = claims.filter(pc.not_equal(claims["term"], claims["other"]))
         size, confidence = claims.num_rows, claims["confidence"].to_numpy().copy()
@@ -158,7 +144,7 @@ class _FactScorer:
         )
         ppmi = pairs.sum(rows["ppmi"].to_numpy() * is_mined) / mined_rows
 
-        keep = self.blocks.allow(self.relation, pairs.term, pairs.other)
+        keep = self._allowed(pairs.term, pairs.other)
         if self.relation in JUDGED:
             keep &= confidence >= self.thresholds.min_confidence
         facts = pa.table(
