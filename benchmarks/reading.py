@@ -4,6 +4,7 @@ python -m benchmarks.reading speed     # CPU seconds a million words, for each f
 python -m benchmarks.reading markup    # sentences with leftover markup; --show prints them
 python -m benchmarks.reading hostile   # time on pages made to be slow, at two sizes
 python -m benchmarks.reading sql       # generated SQL dumps, at two sizes
+python -m benchmarks.reading wikidata  # real entities, beside a bare JSON parse
 python -m benchmarks.reading shards    # 100,000 tiny files and one of 3 GB, cut into shards
 """
 
@@ -25,7 +26,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from extractors.analyser import analyse
-from extractors.base.documents import Document, Link
+from extractors.base.documents import Document, Link, WikidataItem
 from extractors.text.wikitext.cleaning import clean_page
 from extractors.text.wikitext.templates import TooDeeplyNestedError
 from pipelines.config.loading import configure
@@ -53,7 +54,7 @@ HOSTILE = {
 }
 
 
-def read(paths: Iterable[Path]) -> Iterator[Document | Link]:
+def read(paths: Iterable[Path]) -> Iterator[Document | Link | WikidataItem]:
     tally = Tally()
     for input in find_inputs(paths):
         for record in read_records(input, ReadOptions(), tally):
@@ -160,6 +161,29 @@ def sql(data: Path, folder: Path, show: bool) -> None:
         print(f"{pages:,}\t{3 * pages:,}\t{found:,}\t{seconds:.1f}\t{growth:.0f}")
 
 
+def wikidata(data: Path, folder: Path, show: bool) -> None:
+    """The start of a real dump, repeated."""
+
+    def parse(path: Path) -> None:
+        with path.open() as file:
+            for line in file:
+                json.loads(line)
+
+    [sample] = (data / "wikidata").glob("*-entities.json.bz2")
+    lines = [line.rstrip(b",") for line in bz2.decompress(sample.read_bytes()).splitlines()[1:-1]]
+    print("MB\titems\tCPU s\tof json.loads alone\tpeak memory growth, MB")
+    floor = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    for times in (4, 20):
+        with (path := folder / "dump.json").open("wb") as file:
+            file.writelines(line + b"\n" for line in lines * times)
+        began = time.process_time()
+        items = sum(1 for _ in read([path]))
+        seconds = time.process_time() - began
+        growth = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - floor) / 1024
+        size, peer = path.stat().st_size / 1e6, cpu_seconds(parse, path)
+        print(f"{size:.0f}\t{items:,}\t{seconds:.1f}\t{peer:.1f}\t{growth:.0f}")
+
+
 def shards(data: Path, folder: Path, show: bool) -> None:
     texts = [d.text for d in documents_in([data / "corpus" / "enwiki-tail" / "wiki_00.bz2"])]
     (folder / "tiny").mkdir()
@@ -185,7 +209,7 @@ def shards(data: Path, folder: Path, show: bool) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, markup, hostile, sql, shards)}
+    parts = {part.__name__: part for part in (speed, markup, hostile, sql, wikidata, shards)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

@@ -86,7 +86,7 @@ def _lines(file: InputFile, tally: Tally) -> Iterator[tuple[int, Any]]:
         record = line.strip("\ufeff\x1a \t\n,")
         if record.startswith("["):
             record, is_open = record[1:], True
-        if is_open and record.endswith("]"):
+        if record == "]" or (is_open and record.endswith("]")):
             record, is_open = record[:-1], False
         if not record:
             continue
@@ -180,7 +180,7 @@ def _values(statements: list[dict[str, Any]]) -> list[str]:
         value = statement["mainsnak"].get("datavalue", {}).get("value")
         if isinstance(value, dict) and value.get("entity-type", "item") == "item":
             # Dumps before 2016 have only the number.
-            id = value.get("id") or f"Q{value.get('numeric-id')}"
+            id = value.get("id") or f"Q{int(value['numeric-id'])}"
             if _ITEM_ID.fullmatch(id):
                 ids.append(id)
     return list(dict.fromkeys(ids))

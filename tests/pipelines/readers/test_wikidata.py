@@ -32,11 +32,21 @@ def read_dump(tmp_path):
         "\ufeff" + wikidata_dump(MARA, BOAT).replace("\n", "\r\n"),
         wikidata_dump(MARA) + wikidata_dump(BOAT),
         f"{json.dumps(MARA)}\n{json.dumps(BOAT)}",
+        wikidata_dump(MARA, BOAT)[2:],
         json.dumps([MARA, BOAT]),
         json.dumps([MARA, BOAT], indent=2, sort_keys=True),
         json.dumps({"entities": {"Q7": MARA, "Q8": BOAT}, "success": 1}),
     ],
-    ids=["dump", "from Windows", "joined", "lines", "one line", "indented", "the API's"],
+    ids=[
+        "dump",
+        "from Windows",
+        "joined",
+        "lines",
+        "last part",
+        "one line",
+        "indented",
+        "the API's",
+    ],
 )
 def test_every_layout_gives_the_same_items(read_dump, content):
     items, tally = read_dump(content)
