@@ -24,6 +24,7 @@ class KnowledgeBase:
 
     `target` is a SQLite path or a PostgreSQL URL. By default it is the one that COREFKB_KB
     names, or else the starter. Each call reads one whole build: the one published at that moment.
+    One that was built on a base is read together with it, and `Fact.layers` says which said what.
 
     A term may be given in any case or in the plural. One that is unknown has no facts.
     """
@@ -72,7 +73,8 @@ class KnowledgeBase:
         min_confidence: float = 0.0,
         sources: Sequence[str] = (),
     ) -> list[Fact]:
-        """The facts of one relation, the most certain first.
+        """The facts of one relation, the most certain first. In a stack, an upper layer's own
+        sense comes before those.
 
         `facts("money", "object")` gives what is done to money, and
         `facts("collect", "object", reverse=True)` what is collected.

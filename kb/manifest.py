@@ -21,6 +21,7 @@ class SourceInfo:
     documents: int | None = None
     words: int | None = None
     links: int | None = None
+    items: int | None = None  # of Wikidata
 
 
 @dataclass(frozen=True, kw_only=True)

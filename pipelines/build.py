@@ -29,11 +29,14 @@ from pipelines.steps.scheduler import Scheduler
 
 PathLike = str | os.PathLike[str]
 
+_SMALL_BUILD = 10_000_000  # words; the starter was mined from about ten times as many
+
 
 def build(
     inputs: PathLike | Sequence[PathLike] = (),
     kb: PathLike | None = None,
     *,
+    base: PathLike | Sequence[PathLike] | None = None,
     config: PathLike | Mapping[str, Any] | None = None,
     work_dir: PathLike | None = None,
     workers: int | None = None,
@@ -45,6 +48,7 @@ def build(
     """Mine the inputs and publish a knowledge base, as `corefkb build` does.
 
         report = corefkb.build(["corpus/"], "knowledge.sqlite")
+        report = corefkb.build(["notes/"], "mine.sqlite", base="starter")
         report = corefkb.build(config="corefkb.toml")
 
     `config` is a TOML file, or a mapping with the same keys. The other arguments override it.
@@ -53,6 +57,7 @@ def build(
     """
     overrides = {
         "kb": kb and os.fspath(kb),
+        "base": [base] if isinstance(base, str | os.PathLike) else base,
         "work_dir": work_dir and os.fspath(work_dir),
         "runner": {"workers": workers},
         "resources": {"wordnet": wordnet},
@@ -72,7 +77,7 @@ def run(
 ) -> BuildReport:
     """Build, and fill in `report`, which so outlives an exception."""
     report = report or BuildReport()
-    report.kb = redact(config.kb)
+    report.kb, report.bases = redact(config.kb), list(map(redact, config.base))
     progress = Recorder(report, shown or Progress())
     check_report_path(config.report)
     report_paths = [config.report] if config.report and not dry_run else []
@@ -196,10 +201,12 @@ def _build(
                 sources=[SourceInfo(**credit) for credit in results.notes("credits")],
                 settings=plan.settings,
                 fingerprint=key_of(plan.ingredients),
+                bases=plan.bases,
                 summary={"ingredients": plan.ingredients, **job.sizes.tally.to_dict()},
             )
             _note_manifest(report, _publish(staging, manifest, publisher, config, progress))
             report.status = "published"
+            _mention_bases(report, progress, manifest, published)
         progress.begin("Cleaning up")
     report.bytes_freed = lease.settle()
 
@@ -241,6 +248,22 @@ def _publish(
         progress.update(loaded)
 
     return publish(staging, publisher, manifest, gates=config.gates, progress=count)
+
+
+def _mention_bases(
+    report: BuildReport, progress: Progress, built: Manifest, before: Manifest | None
+) -> None:
+    """Each is said by one build, and not again every night."""
+    if built.bases:
+        return
+    if before and before.bases:
+        options = " ".join(f"--base {base.location}" for base in before.bases)
+        progress.warn(f"{report.kb} no longer stands on a base. To keep it, add {options}.")
+    elif not before and built.words < _SMALL_BUILD and not any(s.items for s in built.sources):
+        report.hints.append(
+            "This small knowledge base stands alone, so its readers lose all that the starter "
+            "knows. To have both, build with --base starter."
+        )
 
 
 def _note_manifest(report: BuildReport, manifest: Manifest) -> None:

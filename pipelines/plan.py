@@ -1,14 +1,15 @@
 """What a build would be made of, and how that differs from the published one."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any, cast
 
-from kb.manifest import Manifest
+from kb.manifest import BaseInfo, Manifest
 from pipelines.config.model import BuildConfig
 from pipelines.execution.cache import input_key, key_of
 from pipelines.execution.progress import Progress
 from pipelines.sources.base import Source
+from pipelines.sources.bases import find_bases
 from pipelines.sources.registry import SOURCES
 from pipelines.sources.text import TextSource
 from pipelines.steps.scheduler import build_version
@@ -19,6 +20,7 @@ class Plan:
     config: BuildConfig
     sources: Mapping[str, Source]
     text: TextSource  # among them
+    bases: Sequence[BaseInfo]
     settings: dict[str, Any]  # as the knowledge base records them: no paths and no secrets
     ingredients: dict[str, str]  # a hash of each thing that decides the result, by its name
 
@@ -34,6 +36,9 @@ class Plan:
 
 def make_plan(config: BuildConfig, progress: Progress) -> Plan:
     progress.begin("Finding the inputs")
+    bases = find_bases(config, progress.warn)
+    if bases.have_wordnet and config.resources.wordnet is None:
+        config = replace(config, resources=replace(config.resources, wordnet=False))
     sources = {name: source(config, progress) for name, source in SOURCES.items()}
     text = cast(TextSource, sources["text"])
     settings = {
@@ -49,7 +54,9 @@ def make_plan(config: BuildConfig, progress: Progress) -> Plan:
         "the vectors": [settings["word2vec"], input_key(vectors) if vectors else None],
         "corefkb's code": build_version(),
     }
+    if bases.records:
+        ingredients["the base"] = list(map(asdict, bases.records))
     for source in sources.values():
         ingredients |= source.ingredients()
     hashes = {name: key_of(value) for name, value in ingredients.items()}
-    return Plan(config, sources, text, settings, hashes)
+    return Plan(config, sources, text, bases.records, settings, hashes)

@@ -37,6 +37,7 @@ class BuildReport:
     seconds: float = 0
     build: str | None = None  # the id and digest of the build that was published, or still stands
     digest: str | None = None
+    bases: list[str] = field(default_factory=list)  # what it stands on, without passwords
     sources: list[dict[str, Any]] = field(default_factory=list)
     dropped: dict[str, int] = field(default_factory=dict)  # records, by reason
     dropped_at: dict[str, list[str]] = field(default_factory=dict)  # the first few places
@@ -52,6 +53,7 @@ class BuildReport:
     bytes_freed: int = 0
     steps: list[dict[str, Any]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

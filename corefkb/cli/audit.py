@@ -14,6 +14,7 @@ from corefkb.cli.options import (
     FormatOption,
     JsonOption,
     KbOption,
+    LayerOption,
     LimitOption,
     SourceOption,
     choose_format,
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
     from kb.manifest import Manifest
 
-_SOURCE_SIZES = ("files", "documents", "words", "links")
+_SOURCE_SIZES = ("files", "documents", "words", "links", "items")
 _STATUS_STYLES = {"ok": "green", "note": "yellow", "failed": "bold red"}
 
 
@@ -44,11 +45,14 @@ def sample(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Draw the same facts again.")] = None,
     source: SourceOption = None,
+    layer: LayerOption = None,
     min_confidence: ConfidenceOption = 0.0,
     as_json: JsonOption = False,
     format: FormatOption = None,
 ) -> None:
     """Draw random facts with their sentences, for an audit.
+
+    In a stack they are your own layer's, and its bases' only once it has no more.
 
     Examples:
 
@@ -62,7 +66,7 @@ def sample(
     chosen = choose_format(as_json, format)
     relations = list(map(facts.relation_named, relation or ())) or [*IS_A, *PART_OF]
     with reading(kb) as knowledge:
-        keep = Filter(min_confidence, source or ())
+        keep = Filter(min_confidence, source or (), layer or ())
         facts.check_sources(knowledge, keep)
         found = [row.fact for row in knowledge.sample_facts(relations, keep, limit, seed)]
 
@@ -128,7 +132,13 @@ def _print_stats(label: str, manifest: "Manifest") -> None:
         for name, count in manifest.facts.items()
     ]
     tables = [{"table": name, "rows": n} for name, n in manifest.tables.items() if n]
+    layers = [
+        {"layer": layer.name, "at": layer.location, "build": layer.build, "facts": layer.facts}
+        | {"": styled("changed", "yellow") if layer.changed else None}
+        for layer in manifest.layers
+    ]
     for rows, columns in (
+        (layers, ("layer", "build", "facts", "at", "")),
         (sources, ("source", *_SOURCE_SIZES, "facts", "licence")),
         (relations, ("relation", "facts", "")),
         (tables, ("table", "rows")),
@@ -141,18 +151,18 @@ def _print_stats(label: str, manifest: "Manifest") -> None:
 def check(kb: KbOption = None, as_json: JsonOption = False, format: FormatOption = None) -> None:
     """Check that a knowledge base is whole and unchanged, and its taxonomies free of cycles.
 
-    It reads every row, and exits with 1 if a check fails.
+    It reads every row of every layer, and exits with 1 if a check fails.
 
     Examples:
 
         corefkb check --kb wiki.sqlite
     """
-    from kb.inspection.check import check as run_checks
+    from kb.inspection.check import check_stack
     from kb.store import open_store
 
     chosen = choose_format(as_json, format)
-    with open_store(kb) as store, store.snapshot() as tables, output.working() as say:
-        findings = run_checks(tables, lambda name: say(f"Checking {name}"))
+    with open_store(kb) as store, store.stack() as stack, output.working() as say:
+        findings = check_stack(stack, lambda name: say(f"Checking {name}"))
     rows: list[dict[str, Any]] = [finding._asdict() for finding in findings]
     if chosen is Format.TABLE:
         rows = [r | {"status": styled(r["status"], _STATUS_STYLES[r["status"]])} for r in rows]

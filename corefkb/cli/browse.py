@@ -16,6 +16,7 @@ from corefkb.cli.options import (
     FormatOption,
     JsonOption,
     KbOption,
+    LayerOption,
     LimitOption,
     SourceOption,
     choose_format,
@@ -67,6 +68,7 @@ def _listing(relations: tuple[str, ...], reverse: bool, help: str) -> Callable[.
         limit: LimitOption = 20,
         exact: ExactOption = False,
         source: SourceOption = None,
+        layer: LayerOption = None,
         min_confidence: ConfidenceOption = 0.0,
         evidence: EvidenceOption = False,
         as_json: JsonOption = False,
@@ -77,7 +79,7 @@ def _listing(relations: tuple[str, ...], reverse: bool, help: str) -> Callable[.
 
         chosen = choose_format(as_json, format)
         with reading(kb) as knowledge:
-            keep = Filter(min_confidence, source or ())
+            keep = Filter(min_confidence, source or (), layer or ())
             facts.check_sources(knowledge, keep)
             own = find_term(knowledge, term, exact)
             wanted = list(map(facts.relation_named, relations))
@@ -197,6 +199,7 @@ def tree(
     ] = 3,
     exact: ExactOption = False,
     source: SourceOption = None,
+    layer: LayerOption = None,
     min_confidence: ConfidenceOption = 0.0,
     as_json: JsonOption = False,
     format: FormatOption = None,
@@ -217,8 +220,9 @@ def tree(
     chosen, text = choose_format(as_json, format), " ".join(term)
     with reading(kb) as knowledge:
         if wikipedia.split_title(text)[1]:
-            if source:
-                raise InputError("--source does not apply to categories, whose links have none.")
+            if source or layer:
+                option = "--source" if source else "--layer"
+                raise InputError(f"{option} does not apply to categories, whose links have none.")
             page = page_titled(knowledge, text)
             if page is None:
                 raise InputError(
@@ -226,7 +230,10 @@ def tree(
                 )
             root = page_tree(knowledge, page, min_confidence, down=down, depth=depth, width=limit)
         else:
-            own, keep = find_term(knowledge, term, exact), Filter(min_confidence, source or ())
+            own, keep = (
+                find_term(knowledge, term, exact),
+                Filter(min_confidence, source or (), layer or ()),
+            )
             root = term_tree(knowledge, own, keep, down=down, depth=depth, width=limit)
     if not root.branches:
         note(f"Nothing is known {'below' if down else 'above'} {root.name}.")
@@ -237,8 +244,9 @@ def tree(
     for level, near, far in root.walk():
         lower, upper = (far, near) if down else (near, far)
         link = {"term": lower.name, "relation": far.relation, "other": upper.name}
-        rows.append({"depth": level, **link, "confidence": far.confidence})
-    output.print_rows(rows, ("depth", "term", "relation", "other", "confidence"), chosen)
+        rows.append({"depth": level, **link, "confidence": far.confidence, "layers": far.layers})
+    layers = ["layers"] if any(row["layers"] for row in rows) else []
+    output.print_rows(rows, ("depth", "term", "relation", "other", "confidence", *layers), chosen)
 
 
 def _drawn(parent: "Branch", margin: str) -> Iterator["Text"]:
@@ -247,6 +255,7 @@ def _drawn(parent: "Branch", margin: str) -> Iterator["Text"]:
     for branch in parent.branches:
         is_last = branch is parent.branches[-1]
         remark = f"  {branch.confidence:.2f}" + "  (again)" * branch.repeated
+        remark += f"  [{output.plain(', '.join(branch.layers))}]" * bool(branch.layers)
         guide = margin + ("└─ " if is_last else "├─ ")
         yield Text.assemble(
             (guide, "dim"), styled(branch.name, "dim" * branch.repeated), (remark, "dim")

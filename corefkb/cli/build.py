@@ -47,6 +47,15 @@ def build(
     context: typer.Context,
     inputs: _Inputs = None,
     kb: _Kb = None,
+    base: Annotated[
+        list[str] | None,
+        _option(
+            None,
+            "Stand on this knowledge base, without copying it. `starter` is the one that ships. "
+            "Repeat it for several, the upper first.",
+            metavar="KB",
+        ),
+    ] = None,
     config: Annotated[
         Path | None,
         _option(None, "A TOML file, as `corefkb init` writes.", "--config", "-c", metavar="FILE"),
@@ -101,6 +110,8 @@ def build(
 
     Only what is new or changed is mined. Until the new build is whole, readers see the old one.
 
+    `corefkb build notes/ --base starter --kb mine.sqlite`
+
     `corefkb build corpus/ --kb knowledge.sqlite`
 
     `corefkb build wikipedia=dumps/ news='news/*.jsonl' --kb knowledge.sqlite`
@@ -122,6 +133,7 @@ def build(
             paths, beam_options = _separate(inputs or [], context)
             overrides = {
                 "kb": kb,
+                "base": base or None,
                 "work_dir": work_dir,
                 "report": report,
                 "resources": {"wordnet": wordnet, "corrections": corrections, "vectors": vectors},

@@ -108,7 +108,8 @@ def _print_plan(report: BuildReport) -> None:
 
 def _print_build(report: BuildReport) -> None:
     sources = [{**source, "source": source["name"]} for source in report.sources]
-    print_table(table(sources, ["source", "files", "documents", "words", "links", "facts"]))
+    items = ["items"] if any(source["items"] for source in sources) else []
+    print_table(table(sources, ["source", "files", "documents", "words", "links", *items, "facts"]))
     if report.excluded:
         columns = ["excluded", "files and folders"]
         rows = [dict(zip(columns, row, strict=True)) for row in report.excluded.items()]
@@ -127,9 +128,13 @@ def _print_build(report: BuildReport) -> None:
     minutes, seconds = divmod(round(report.seconds), 60)
     taken = f"{minutes} min {seconds} s" if minutes else f"{report.seconds:.1f} s"
     print(plain(f"\nPublished build {report.build} to {report.kb} in {taken}.", keep_lines=True))
+    if report.bases:
+        print(plain(f"It stands on {' and '.join(report.bases)}."))
     print(
         plain(
             f"Mined {counted(report.shards_mined, 'shard')} and reused {report.shards_reused:,}. "
             f"The cache is {report.work_dir}"
         )
     )
+    for hint in report.hints:
+        note(hint)

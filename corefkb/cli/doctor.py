@@ -200,6 +200,6 @@ def _knowledge_base(target: str) -> Finding:
     with open_store(target) as store:
         manifest = store.require_build()
     facts = sum(manifest.facts.values())
-    return Finding(
-        "ok", f"{store.label}: build {manifest.build}, format {manifest.format}, {facts:,} facts"
-    )
+    found = f"{store.label}: build {manifest.build}, format {manifest.format}, {facts:,} facts"
+    bases = [layer.location + " (changed)" * layer.changed for layer in manifest.layers[1:]]
+    return Finding("ok", f"{found}, on {' and '.join(bases)}" if bases else found)

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from corefkb.cli import output
-from corefkb.cli.options import ConfidenceOption, Format, KbOption, SourceOption
+from corefkb.cli.options import ConfidenceOption, Format, KbOption, LayerOption, SourceOption
 from corefkb.cli.output import note
 from extractors.base.errors import InputError
 
@@ -49,6 +49,7 @@ def export(
         ),
     ] = None,
     source: SourceOption = None,
+    layer: LayerOption = None,
     min_confidence: ConfidenceOption = 0.0,
     force: Annotated[
         bool, typer.Option("--force", help="Replace files that are no earlier export.")
@@ -63,7 +64,8 @@ def export(
     - `parquet`, `jsonl`, `csv`: a folder with a file for each table
     - `starter`: the packed knowledge base that ships inside corefkb
 
-    A single file is compressed if its name ends in .gz.
+    A single file is compressed if its name ends in .gz. A stack is written whole, unless
+    --layer names one layer.
 
     Examples:
 
@@ -84,10 +86,10 @@ def export(
         raise InputError(f"{path} is a knowledge base, which --kb names. OUTPUT is what to write.")
     with tempfile.TemporaryDirectory(prefix="corefkb-") as folder:
         path = Path(folder, "export") if to_stream else path
-        with open_store(kb) as store, store.snapshot() as snapshot, output.working() as say:
+        with open_store(kb) as store, store.stack() as stack, output.working() as say:
             say(f"Exporting as {format}")
-            keep = Filter(min_confidence, source or ())
-            request = exports.ExportRequest(snapshot, keep, table or ())
+            keep = Filter(min_confidence, source or (), layer or ())
+            request = exports.ExportRequest.of(stack, keep, table or ())
             sizes = exports.export(request, format, path, force=force)
         notice = exports.credits_path(format, path)
         if to_stream:

@@ -27,6 +27,7 @@ def fact_row(fact: "Fact") -> dict[str, Any]:
     example = fact.example
     return asdict(fact) | {
         "sources": fact.sources,
+        "layers": fact.layers,
         "patterns": list(dict.fromkeys(each.pattern for each in fact.evidence)),
         "sentence": example and example.sentence,
         "document": example and example.document,
@@ -37,7 +38,8 @@ def print_facts(
     facts: Sequence["Fact"], label: Callable[["Fact"], "Text"], chosen: Format, *, in_full: bool
 ) -> None:
     if chosen is not Format.TABLE:
-        output.print_rows(map(fact_row, facts), FACT_COLUMNS, chosen)
+        layers = ["layers"] if any(fact.layers for fact in facts) else []
+        output.print_rows(map(fact_row, facts), (*FACT_COLUMNS, *layers), chosen)
     elif facts:
         labels, width = list(map(label, facts)), output.console().width
         output.print_lines(fact_lines(facts, labels, width, len(facts), in_full=in_full))
@@ -55,6 +57,8 @@ def fact_lines(
         line = Text.assemble("  ", label, " " * max(0, label_width - label.cell_len), "  ")
         line.append(f"{fact.confidence:.2f} ").append(output.bar(fact.confidence, 6), "cyan")
         line.append((f"{fact.count:,}×" if fact.count else "").rjust(count_width + 1) + "  ")
+        if fact.layers:
+            line.append(styled(f"[{', '.join(fact.layers)}] ", "magenta"))
         if in_full:
             yield line
             for evidence in fact.evidence:
@@ -83,7 +87,7 @@ def _in_full(evidence: "Evidence", fact: "Fact", width: int) -> Iterator["Text"]
     pattern = evidence.pattern.replace("_", " ")
     place = f", as in {evidence.document}:" if evidence.sentence else ""
     times = f"{evidence.count:,}× " if evidence.sentence or evidence.count > 1 else ""
-    yield styled(f"      {times}{pattern} in {evidence.source}{place}", "dim")
+    yield styled(f"      {times}{pattern} in {evidence.origin}{place}", "dim")
     if evidence.sentence:
         yield from output.hanging(quotation(evidence.sentence, (fact.term, fact.other)), 8, width)
 

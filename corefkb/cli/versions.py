@@ -28,10 +28,10 @@ def builds(kb: KbOption = None, as_json: JsonOption = False, format: FormatOptio
 
         corefkb builds --kb wiki.sqlite
     """
-    from kb.store import open_store
+    from kb.store import open_layer
 
     chosen = choose_format(as_json, format)
-    with open_store(kb) as store, store.snapshot() as snapshot:
+    with open_layer(kb) as store, store.snapshot() as snapshot:
         found = {"current": snapshot.manifest, "previous": store.manifest(previous=True)}
     rows = [
         {"state": state, "build": manifest.build, "created": manifest.created}
@@ -69,15 +69,15 @@ def diff(
         corefkb diff --kb wiki.sqlite
         corefkb diff postgresql://db.example.org/nlp candidate.sqlite
     """
-    from kb.store import open_store
+    from kb.store import open_layer
     from kb.write.versions import compare
 
     chosen, given = choose_format(as_json, format), targets or []
     if len(given) > 2:
         raise InputError("diff compares two knowledge bases at most: OLD and NEW.")
     with ExitStack() as stack:
-        new = stack.enter_context(open_store(given[1] if len(given) == 2 else kb))
-        old = stack.enter_context(open_store(given[0])) if given else new
+        new = stack.enter_context(open_layer(given[1] if len(given) == 2 else kb))
+        old = stack.enter_context(open_layer(given[0])) if given else new
         after = stack.enter_context(new.snapshot())
         before = stack.enter_context(old.snapshot(previous=not given))
         stack.enter_context(output.working())("Comparing")
@@ -136,21 +136,35 @@ def copy(
         ),
     ],
     kb: KbOption = None,
+    base: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KB",
+            show_default=False,
+            help="Stand the copy on this base, in place of its own. Repeat it for several.",
+        ),
+    ] = None,
 ) -> None:
     """Publish a knowledge base somewhere else, such as from SQLite to PostgreSQL.
 
     The build keeps its id and digest. What TARGET held is kept for rollback.
+    A base is not copied: the copy stands on it where it is.
 
     Examples:
 
         corefkb copy wiki.sqlite postgresql://builder@db.example.org/nlp
     """
-    from kb.store import open_store, redact
+    from kb.stack.store import bases_of_copy
+    from kb.store import locate, open_layer, redact
     from kb.write import versions
 
     if len(targets) > 2:
         raise InputError("copy takes one SOURCE and one TARGET.")
-    with open_store(targets[0] if len(targets) == 2 else kb) as source, output.working() as say:
+    with open_layer(targets[0] if len(targets) == 2 else kb) as source, output.working() as say:
         say(f"Reading {source.label}")
-        manifest = versions.copy(source, targets[-1], lambda table, _: say(f"Loading {table}"))
+        with locate(targets[-1]) as target:
+            bases = bases_of_copy(source, target, base or ())
+        manifest = versions.copy(
+            source, targets[-1], bases=bases, progress=lambda table, _: say(f"Loading {table}")
+        )
     note(f"Build {manifest.build} is published at {redact(targets[-1])}.")

@@ -6,13 +6,23 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Self
 
-from sqlalchemy import Connection, MetaData, Table
+from sqlalchemy import Connection, Engine, MetaData, Table, event
+from sqlalchemy.exc import DBAPIError
 
 from extractors.base.errors import InputError, LockedError
 from kb.databases.queries import SqlKnowledge
 from kb.manifest import Manifest
 from kb.read.knowledge import Knowledge
 from kb.schema import metadata
+
+
+def claim_errors(engine: Engine, label: str) -> None:
+    """Note the store on each of its errors. A stack's snapshots nest, and so see each other's."""
+    event.listen(engine, "handle_error", lambda failed: failed.original_exception.add_note(label))
+
+
+def is_anothers(error: DBAPIError, label: str) -> bool:
+    return label not in getattr(error.orig, "__notes__", [label])
 
 
 class NoBuildError(InputError):
@@ -36,6 +46,8 @@ class Store(ABC):
     """Where a knowledge base lives. Safe to share between threads and to keep for months."""
 
     label: str  # for messages: it holds no password
+    location: str  # an absolute path, or a URL without its password
+    short_name: str  # of its layer in a stack
 
     @abstractmethod
     def snapshot(self, *, previous: bool = False) -> AbstractContextManager[Snapshot]:

@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from extractors.base.errors import CorefkbError, InputError, UnavailableError
-from kb.databases.base import NoBuildError, Snapshot, Store
+from kb.databases.base import NoBuildError, Snapshot, Store, claim_errors, is_anothers
 from kb.manifest import Manifest, refuse_newer_format
 from kb.schema.base import manifest as manifest_table
 
@@ -47,6 +47,13 @@ class PostgresStore(Store):
     def __init__(self, url: URL, label: str) -> None:
         self.label = label
         self.schema = str(url.query.get("schema", DEFAULT_SCHEMA))
+        self.short_name = (url.database or "") if self.schema == DEFAULT_SCHEMA else self.schema
+        self.short_name = self.short_name or DEFAULT_SCHEMA
+        query = {key: value for key, value in url.query.items() if "password" not in key.lower()}
+        public = URL.create(
+            "postgresql", url.username, None, url.host, url.port, url.database, query
+        )
+        self.location = public.render_as_string()
         self._secrets = [str(s) for s in (url.password, url.query.get("password")) if s]
         url = url.set(drivername="postgresql+psycopg").difference_update_query(["schema"])
         self._url = url.update_query_dict(
@@ -61,6 +68,7 @@ class PostgresStore(Store):
             max_overflow=32,
             connect_args={"prepare_threshold": None},  # plans depend on the size of a batch
         )
+        claim_errors(self._engine, label)
         self._process = os.getpid()
         self._has_connected = False
         self._known: dict[str, Manifest] = {}
@@ -81,6 +89,8 @@ class PostgresStore(Store):
                 self._has_connected = True
                 yield Snapshot(connection, self._enter(connection, prefix), prefix)
         except DBAPIError as error:
+            if is_anothers(error, self.label):
+                raise
             raise self.explain(error.orig or error) from None
         except PoolTimeoutError:
             raise UnavailableError(f"every connection to {self.label} is busy.") from None
@@ -112,6 +122,17 @@ class PostgresStore(Store):
             "Check the URL, or make one with `corefkb build` or `corefkb copy`."
         )
 
+    def lend_password(self, url: URL) -> URL:
+        """The URL with this store's password, if it is for the same user on the same server."""
+
+        def account(each: URL) -> list[object]:
+            named = [each.query.get(key) for key in ("user", "host", "hostaddr", "port", "service")]
+            return [each.username, each.host, each.port, *named]
+
+        password = self._url.password or self._url.query.get("password")
+        is_same = password and account(url) == account(self._url)
+        return url.set(password=str(password)) if is_same else url
+
     def connect_directly(self) -> "psycopg.Connection[Any]":
         """A connection outside the pool, for a publisher."""
         _, options = self._engine.dialect.create_connect_args(self._url)
@@ -130,6 +151,7 @@ class PostgresStore(Store):
         if not self._has_connected and any(words in cause for words in _REFUSALS):
             return InputError(
                 f"{self.label} refused the login: {cause}. Check the database, user and password."
+                + " PGPASSWORD or ~/.pgpass can give one." * (not self._secrets)
             )
         return UnavailableError(
             f"{self.label} is unavailable: {cause}. Check that the server is running."

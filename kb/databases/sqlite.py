@@ -11,7 +11,7 @@ from sqlalchemy import Connection, QueuePool, create_engine, select
 from sqlalchemy.exc import DatabaseError
 
 from extractors.base.errors import CorefkbError, InputError, UnavailableError
-from kb.databases.base import NoBuildError, Snapshot, Store
+from kb.databases.base import NoBuildError, Snapshot, Store, claim_errors, is_anothers
 from kb.manifest import Manifest, refuse_newer_format
 from kb.schema.base import manifest as manifest_table
 
@@ -75,11 +75,13 @@ def is_knowledge_base_file(path: Path) -> bool:
 class SqliteStore(Store):
     def __init__(self, path: Path, label: str) -> None:
         self.path = path.absolute()
-        self.label = label
+        self.label, self.location = label, os.path.abspath(path)
+        self.short_name = path.stem
         self._identity: tuple[int, ...] | None = None
         self._engine = create_engine(
             "sqlite://", creator=self._connect, poolclass=QueuePool, pool_size=8, max_overflow=-1
         )
+        claim_errors(self._engine, label)
 
     def _connect(self) -> sqlite3.Connection:
         uri = f"{self.path.as_uri()}?mode=ro&immutable=1"
@@ -101,6 +103,8 @@ class SqliteStore(Store):
             with self._engine.connect() as connection:
                 yield Snapshot(connection, self._manifest_of(connection))
         except DatabaseError as error:
+            if is_anothers(error, self.label):
+                raise
             raise self._damaged(error.orig) from error
 
     def _notice_replacement(self) -> None:

@@ -17,8 +17,11 @@ _URL_PASSWORD = re.compile(r"(:/+[^:/]*:).*@", re.DOTALL)
 _NAMED_PASSWORD = re.compile(r"(password\s*=\s*)('[^']*'|[^&\s]*)", re.IGNORECASE)
 
 
-def locate(target: Target) -> Store:
-    """The place that `target` names, which may be empty. This neither reads nor connects."""
+def locate(target: Target, *, beside: Store | None = None) -> Store:
+    """The place that `target` names, which may be empty. This neither reads nor connects.
+
+    It logs in with the password of `beside`, if that is the same account on the same server.
+    """
     text = os.fspath(target)
     if not text.strip():
         raise InputError("the knowledge base's name is empty. Give a SQLite path or a URL.")
@@ -34,6 +37,8 @@ def locate(target: Target) -> Store:
     if backend in ("postgresql", "postgres"):
         from kb.databases.postgres import PostgresStore
 
+        if isinstance(beside, PostgresStore):
+            url = beside.lend_password(url)
         return PostgresStore(url, label=label)
     served = " Only `features`, `why`, `resolve` and FeatureClient read from a server."
     raise InputError(

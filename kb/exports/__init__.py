@@ -28,7 +28,10 @@ class Exporter(NamedTuple):
 
 
 def _starter(request: ExportRequest, path: Path) -> Mapping[str, int]:
-    return pack(request.snapshot, path, credits(request.snapshot.manifest, "starter"))
+    snapshot = request.layers[0].snapshot
+    if snapshot.manifest.bases:
+        raise InputError("a starter must stand alone, and this has a base. Build it without one.")
+    return pack(snapshot, path, credits(snapshot.manifest, "starter"))
 
 
 EXPORTERS = {
@@ -66,7 +69,7 @@ def export(
         with tempfile.TemporaryDirectory(prefix=".corefkb-", dir=nearest) as name:
             draft = Path(name)
             sizes = exporter.write(request, draft if exporter.to_folder else draft / path.name)
-            text = credits(request.snapshot.manifest, format)
+            text = credits(request.knowledge.manifest, format)
             (draft / notice.name).write_text(text, encoding="utf-8")
             notice.parent.mkdir(parents=True, exist_ok=True)
             for file in sorted(draft.iterdir()):
@@ -110,6 +113,7 @@ def credits(manifest: Manifest, format: str) -> str:
 
 def _entry(source: SourceInfo) -> str:
     sizes = {"documents": source.documents, "words": source.words, "links": source.links}
+    sizes["items"] = source.items
     details = [
         source.credit,
         f"Licence: {source.licence or 'not declared by the builder'}",

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from sqlalchemy import ColumnElement, FromClause, Select, Table, exists, select
+from sqlalchemy import ColumnElement, FromClause, Select, Table, exists, literal, select
 
 from extractors.base.errors import InputError
 from kb.databases.queries.facts import same_fact
-from kb.exports.request import ExportRequest
+from kb.exports.request import ExportRequest, allowed
+from kb.read.entities import Attribute, EntitySource
 from kb.read.records import Filter
 from kb.read.wikipedia import AliasKind
 from kb.read.wordnet import Pointer
@@ -25,13 +26,14 @@ from kb.schema.isa_rules import Rule
 from kb.schema.profiles import CLASSES, GENDERS, PER_MILLE, REASONS, Role
 from kb.schema.relations import Relation, Space
 from kb.schema.vectors import decode_vectors
+from kb.stack.store import Layer
 from kb.write.staging import arrow_schema
 from kb.write.tables import stream, to_arrow
 
 # These are folded into the tables that point at them.
 _FOLDED = ("origins", "sentences", "profile_cues")
 _DROPPED = {"terms.id", "corrections.id", "wiki_pages.id", "wordnet_synsets.id"}
-_DROPPED |= {"wordnet_synsets.ancestors"}
+_DROPPED |= {"wordnet_synsets.ancestors", "entities.id"}
 
 
 class _Field(NamedTuple):
@@ -57,6 +59,9 @@ _CONVERSIONS: dict[str, tuple[pa.DataType, Callable[[Any], Any]]] = {
     "wiki_links.rule": _named(Rule),
     "wordnet_links.pointer": _named(Pointer),
     "aliases.kinds": _flags([str(kind.name).lower() for kind in AliasKind]),
+    "entity_names.kinds": _flags([str(kind.name).lower() for kind in AliasKind]),
+    "entity_facts.attribute": _named(Attribute),
+    "entity_facts.sources": _flags([str(source.name).lower() for source in EntitySource]),
     "profiles.role": _named(Role),
     "profiles.reasons": _flags(REASONS),
     **{
@@ -77,15 +82,22 @@ _STAND_INS = {
 
 
 def write_tables(format: str, request: ExportRequest, folder: Path) -> dict[str, int]:
-    offered = [name for name in tables_of(request.snapshot.manifest.format) if name not in _FOLDED]
+    newest = max(layer.snapshot.manifest.format for layer in request.layers)
+    offered = [name for name in tables_of(newest) if name not in _FOLDED]
     if unknown := [name for name in request.tables if name not in offered]:
         raise InputError(f"there is no table {unknown[0]!r}. There are: {', '.join(offered)}.")
     sizes = {}
-    for name in request.tables or [n for n in offered if request.snapshot.manifest.tables.get(n)]:
+    for name in request.tables or [n for n in offered if request.knowledge.manifest.tables.get(n)]:
         query, fields = _readable(metadata.tables[name])
+        if request.layers[0].name:
+            fields.append(_Field("layer", literal(""), pa.string()))
         schema = pa.schema((field.name, field.kind) for field in fields)
-        batches = stream(request.snapshot, _filtered(query, name, request))
-        parts = (to_arrow(_converted(rows, fields), schema) for rows in batches)
+        parts = (
+            to_arrow(_converted(rows, fields), schema)
+            for layer in request.layers
+            if layer.snapshot.manifest.tables.get(name)
+            for rows in stream(layer.snapshot, _of_layer(query, name, layer, request))
+        )
         sizes[f"{name}.{format}"] = WRITERS[format](folder / f"{name}.{format}", schema, parts)
     return sizes
 
@@ -111,16 +123,20 @@ def _readable(table: Table) -> tuple[Select[Any], list[_Field]]:
     return query.order_by(*table.primary_key), fields
 
 
-def _filtered(query: Select[Any], table: str, request: ExportRequest) -> Select[Any]:
-    keep = request.keep
+def _of_layer(query: Select[Any], table: str, layer: Layer, request: ExportRequest) -> Select[Any]:
+    keep, queries = request.keep, layer.queries()
+    if layer.name:
+        query = query.add_columns(literal(layer.name).label("layer"))
+    if table in ("facts", "evidence"):
+        query = query.where(allowed(metadata.tables[table], layer, request.denied()))
     if table == "facts":
-        return query.where(request.queries().kept(keep))
+        return query.where(queries.kept(keep))
     if table == "evidence":
         found, fact = metadata.tables[table].c, metadata.tables["facts"].c
         if keep.sources:
-            query = query.where(found.origin.in_(request.queries().origin_ids(keep)))
+            query = query.where(found.origin.in_(queries.origin_ids(keep)))
         if keep.min_confidence:
-            sure = request.queries().kept(Filter(keep.min_confidence))
+            sure = queries.kept(Filter(keep.min_confidence))
             query = query.where(exists().where(sure, same_fact(fact, found)))
     return query
 

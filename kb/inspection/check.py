@@ -19,6 +19,7 @@ from kb.schema.lexical import facts, terms
 from kb.schema.relations import Relation
 from kb.schema.wikipedia import wiki_links, wiki_pages
 from kb.schema.wordnet import wordnet_links, wordnet_synsets
+from kb.stack.store import Stack
 from kb.write.digest import digest_of_tables
 from kb.write.tables import read_table, stream
 
@@ -32,15 +33,28 @@ class CheckResult(NamedTuple):
     detail: str
 
 
+def check_stack(stack: Stack, starting: Callable[[str], None]) -> list[CheckResult]:
+    """Each layer's checks, named for it."""
+    results = []
+    changed = {layer.name for layer in stack.knowledge.manifest.layers if layer.changed}
+    for name, _, snapshot in stack.layers:
+        prefix = f"{name}: " if name else ""
+        found = check(snapshot, starting, prefix)
+        if name in changed:
+            found.append(CheckResult("build", "note", "it is not the one that was built on"))
+        results += [each._replace(check=prefix + each.check) for each in found]
+    return results
+
+
 def check(
-    snapshot: Snapshot, starting: Callable[[str], None] = lambda name: None
+    snapshot: Snapshot, starting: Callable[[str], None] = lambda name: None, prefix: str = ""
 ) -> list[CheckResult]:
     """Stops after a fault that would make the later checks unreadable."""
     results = []
     for name, find_faults, sound in _CHECKS:
         if name == "storage" and snapshot.connection.dialect.name != "sqlite":
             continue  # a server looks after its own files
-        starting(name)
+        starting(prefix + name)
         faults = list(find_faults(snapshot))
         # Text says both "a tool is an instrument" and the reverse. That is no damage.
         status: Literal["note", "failed"] = "note" if name == "hypernym cycles" else "failed"

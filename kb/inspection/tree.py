@@ -1,7 +1,7 @@
 """The taxonomy above or below a term or a category, as a tree."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from kb.inspection.facts import check_sources
@@ -17,6 +17,7 @@ class Branch:
     name: str
     relation: str | None = None  # to the branch that it grows from
     confidence: float | None = None
+    layers: Sequence[str] = ()  # of a stack, that state the link
     repeated: bool = False  # it is in the tree already, and grows only there
     branches: list["Branch"] = field(default_factory=list)
 
@@ -35,8 +36,8 @@ def term_tree(
     def grow(branch: Branch) -> list[Branch]:
         links = knowledge.taxonomy_links(FactSelection(branch.id, IS_A, down, keep), width)
         return [
-            Branch(far.id, far.spelling, relation.name.lower(), confidence)
-            for far, relation, confidence, _ in links
+            Branch(far.id, far.spelling, relation.name.lower(), confidence, layers)
+            for far, relation, confidence, _, layers in links
         ]
 
     return _grown(Branch(term.id, term.spelling), grow, depth)

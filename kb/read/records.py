@@ -115,6 +115,7 @@ class TaxonomyLink(NamedTuple):
     relation: Relation
     confidence: float
     times: int
+    layers: Sequence[str] = ()
 
 
 class TermRows(NamedTuple):

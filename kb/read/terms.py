@@ -8,6 +8,7 @@ from string import ascii_lowercase
 from extractors.base.terms import fold
 from extractors.english.inflection import possible_singulars
 from extractors.english.mention_words import ARTICLES
+from kb.read.corrections import ALIAS
 from kb.read.knowledge import Knowledge
 from kb.read.records import Term
 from kb.read.wikipedia import CATEGORY_PREFIX, PageRow, split_title
@@ -24,7 +25,8 @@ def readings(knowledge: Knowledge, text: str, *, exact: bool = False) -> list[Te
     """The terms that `text` may mean, the likeliest first.
 
     That is the one that its capitals suggest, then its singular, then the same with other
-    capitals. A reading so rare that it must be a typo ("paris", "dogs") comes last.
+    capitals. A reading so rare that it must be a typo ("paris", "dogs") comes last. A declared
+    alias gives way to what it stands for.
     """
     if not _is_plausible(text):
         return []
@@ -38,6 +40,7 @@ def readings(knowledge: Knowledge, text: str, *, exact: bool = False) -> list[Te
     lemmas = [fold(text), fold(bare)]
     lemmas += possible_singulars(fold(bare))
     found = knowledge.terms_with_lemmas(set(lemmas))
+    own = knowledge.own_names(term.id for term in found if term.is_name) if is_name else set()
     most = max((term.count for term in found), default=0)
     plain = [term for term in found if fold(term.spelling) in lemmas[:2]]
     has_own_noun = any(not term.is_name and not is_typo(term, most) for term in plain)
@@ -47,11 +50,32 @@ def readings(knowledge: Knowledge, text: str, *, exact: bool = False) -> list[Te
         if bare.isupper():  # shouting says nothing about names, so MICE may be a plural
             inflected, other_case = inflected and has_own_noun, False
         as_typed = term.spelling == text.strip()
-        return (is_typo(term, most), other_case, inflected, not as_typed, -term.count)
+        return (
+            is_typo(term, most) and term.id not in own,
+            other_case,
+            inflected,
+            not as_typed,
+            -term.count,
+        )
 
     ranked = sorted(found, key=preference)
     # "Jobs" is no plural of the name Job, unless nothing else fits.
-    return [t for t in ranked if not t.is_name or t in plain] or ranked
+    ranked = [t for t in ranked if not t.is_name or t in plain] or ranked
+    return list(dict.fromkeys(_aliased(knowledge, ranked[:1]) + ranked))
+
+
+def _aliased(knowledge: Knowledge, names: list[Term]) -> list[Term]:
+    """What corrections say that the terms are other names for."""
+    if not names or not knowledge.manifest.tables.get("corrections"):
+        return []
+    ids = [term.id for term in names]
+    targets = [
+        row.other
+        for row in knowledge.corrections(ids)
+        if row.relation == ALIAS and row.action != "block" and row.term in ids and row.other
+    ]
+    lemmas = map(fold, knowledge.spellings(targets).values()) if targets else ()
+    return [term for term in knowledge.terms_with_lemmas(lemmas) if term.id in targets]
 
 
 def is_typo(term: Term, rival_count: int) -> bool:

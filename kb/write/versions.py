@@ -2,8 +2,8 @@
 
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from heapq import heappush, heappushpop
 from itertools import chain
 from pathlib import Path
@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from extractors.base.errors import InputError
+from extractors.base.terms import stable_hash
 from kb.databases.base import Snapshot, Store
 from kb.databases.batching import among
 from kb.databases.targets import Target
-from kb.manifest import Manifest
+from kb.manifest import BaseInfo, Manifest
 from kb.schema.relations import Relation
 from kb.write.digest import digest
 from kb.write.publish import build_lock
@@ -40,13 +41,20 @@ def rollback(target: Target) -> tuple[Manifest, Manifest | None]:
     return restored, replaced
 
 
-def copy(source: Store, target: Target, progress: Progress = lambda table, rows: None) -> Manifest:
+def copy(
+    source: Store,
+    target: Target,
+    progress: Progress = lambda table, rows: None,
+    *,
+    bases: Sequence[BaseInfo] | None = None,
+) -> Manifest:
     """Publish the source's build at `target`, under the same id, unless it is there already."""
     with build_lock(target) as publisher, tempfile.TemporaryDirectory(prefix="corefkb-") as folder:
         staging = Staging(Path(folder))
         current = publisher.current
         with source.snapshot() as snapshot:
             manifest = snapshot.manifest
+            manifest = manifest if bases is None else _standing_on(manifest, bases, source.label)
             if manifest == current:
                 return manifest
             unload(snapshot, staging)
@@ -57,6 +65,20 @@ def copy(source: Store, target: Target, progress: Progress = lambda table, rows:
             )
         publisher.install(staging, manifest, progress)
     return manifest
+
+
+def _standing_on(manifest: Manifest, bases: Sequence[BaseInfo], label: str) -> Manifest:
+    """On other knowledge it gives other answers, and so is a build of its own."""
+    digests = [base.digest for base in bases]
+    if digests == [base.digest for base in manifest.bases]:
+        return replace(manifest, bases=tuple(bases))
+    if manifest.format < 2:
+        raise InputError(
+            f"{label} has format 1, which can be a base but cannot have one. "
+            "Build it again with --base."
+        )
+    mark = stable_hash(" ".join([manifest.build, *digests])) % 16**6
+    return replace(manifest, bases=tuple(bases), build=f"{manifest.build}-{mark:06x}")
 
 
 class ChangedFact(NamedTuple):
@@ -91,7 +113,8 @@ def _inputs(manifest: Manifest) -> dict[str, Any]:
         source.name: {field: value for field, value in vars(source).items() if field != "name"}
         for source in manifest.sources
     }
-    return {"sources": sources, **manifest.settings}
+    bases = {base.location: f"build {base.build}" for base in manifest.bases}
+    return {"sources": sources, "bases": bases, **manifest.settings}
 
 
 def _flatten(nested: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -2,7 +2,7 @@
 
 import difflib
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from functools import partial
 from typing import Any
@@ -14,6 +14,8 @@ from extractors.analyser import singular
 from extractors.base.errors import InputError
 from extractors.base.terms import term_id
 from kb.manifest import SourceInfo
+from kb.read.corrections import ALIAS
+from kb.read.wikipedia import name_key
 from kb.schema.profiles import CLASSES, GENDERS
 from kb.schema.relations import IS_A, Relation
 from pipelines.config.model import BuildConfig
@@ -21,6 +23,7 @@ from pipelines.execution.cache import input_key
 from pipelines.execution.progress import Progress
 from pipelines.mining.corpus import Corpus
 from pipelines.readers import TableRow, read_table
+from pipelines.sources.bases import uses_in_bases
 from pipelines.steps.task import Step, Task
 
 SOURCE = "corrections"
@@ -48,7 +51,7 @@ class CorrectionLine:
 
 class CorrectionsSource:
     def __init__(self, config: BuildConfig, progress: Progress) -> None:
-        self._paths = config.resources.corrections
+        self._config, self._paths = config, config.resources.corrections
         self._lines = read_corrections(self._paths)
 
     def ingredients(self) -> Mapping[str, Any]:
@@ -57,10 +60,12 @@ class CorrectionsSource:
     def step(self, corpus: Corpus, earlier: Mapping[str, Step]) -> Step | None:
         if not self._lines:
             return None
-        key = list(map(astuple, self._lines))  # with their places, which the warnings name
-        return Step(
-            SOURCE, partial(_add, self._lines), tables=["corrections"], key=key, on_driver=True
-        )
+        readings = _readings(text for line in self._lines for text in line.terms)
+        below = uses_in_bases(self._config, set(readings.values()))
+        # The lines have their places, which the warnings name.
+        key = [list(map(astuple, self._lines)), sorted(below.items())]
+        add = partial(_add, self._lines, below)
+        return Step(SOURCE, add, tables=["corrections"], key=key, on_driver=True)
 
 
 def read_corrections(paths: Sequence[str]) -> list[CorrectionLine]:
@@ -84,12 +89,15 @@ def read_corrections(paths: Sequence[str]) -> list[CorrectionLine]:
 
 def _parse(row: TableRow) -> CorrectionLine:
     action = _choice(row, "action", row.cells[0], _ACTIONS)
-    relation = _choice(row, "relation", row.cells[1], (*_RELATIONS, *_VALUES))
+    relation = _choice(row, "relation", row.cells[1], (*_RELATIONS, *_VALUES, ALIAS))
     term, other = row.cells[2:4]
     if relation in _VALUES:
         other = _choice(row, relation, other, _VALUES[relation])
         if action == "block":
             raise InputError(f"{row.place}: a {relation} cannot be blocked. Override it instead.")
+    elif relation == ALIAS:
+        if name_key(term) == name_key(other):
+            raise InputError(f"{row.place}: {term!r} and {other!r} are one name already.")
     elif _RELATIONS[relation] in IS_A:
         relation = "instance" if _is_name(term) else "hypernym"
     note = row.cells[4] if len(row.cells) > 4 else ""
@@ -108,10 +116,10 @@ def _is_name(term: str) -> bool:
     return term != term.lower()
 
 
-def _add(corrections: Sequence[CorrectionLine], task: Task) -> None:
+def _add(corrections: Sequence[CorrectionLine], in_bases: Mapping[int, int], task: Task) -> None:
     """Scoring reads the staged table for what is blocked or overridden."""
     named = [(line, text) for line in corrections for text in line.terms]
-    _warn_of_unknown_terms(task, named)
+    _warn_of_unknown_terms(task, named, in_bases)
     spellings = sorted({text for _, text in named})
     ids = task.add_terms(spellings, list(map(_is_name, spellings)))
     id_of = dict(zip(spellings, ids.tolist(), strict=True))
@@ -122,7 +130,7 @@ def _add(corrections: Sequence[CorrectionLine], task: Task) -> None:
             row["value"] = line.other
         else:
             row["other"] = id_of[line.other]
-            if line.action != "block":
+            if line.action != "block" and line.relation != ALIAS:
                 added[_RELATIONS[line.relation]].add((row["term"], row["other"]))
         rows.append(row)
     for relation, pairs in added.items():
@@ -132,17 +140,18 @@ def _add(corrections: Sequence[CorrectionLine], task: Task) -> None:
     task.credit(SourceInfo(name=SOURCE, credit="The builder's own corrections"))
 
 
-def _warn_of_unknown_terms(task: Task, named: Sequence[tuple[CorrectionLine, str]]) -> None:
+def _warn_of_unknown_terms(
+    task: Task, named: Sequence[tuple[CorrectionLine, str]], in_bases: Mapping[int, int]
+) -> None:
     """A spreadsheet's capital or a plural names another term, and so would correct nothing."""
-    ids = {
-        reading: term_id(reading, _is_name(reading))
-        for _, text in named
-        for reading in (text, *_other_readings(text))
-    }
+    ids = _readings(text for _, text in named)
     known = task.counts.terms(np.array(list(ids.values()), np.int64)).to_pydict()
     uses = Counter(dict(zip(known["id"], known["count"], strict=True)))
+    uses.update(in_bases)
     warnings = []
     for correction, text in named:
+        if correction.relation == ALIAS:  # either may be a title that no text has
+            continue
         likelier = max(_other_readings(text), key=lambda reading: uses[ids[reading]])
         if uses[ids[likelier]] > _SLIP * uses[ids[text]]:
             kind = "a name" if _is_name(text) else "the lemma of a common word"
@@ -156,6 +165,11 @@ def _warn_of_unknown_terms(task: Task, named: Sequence[tuple[CorrectionLine, str
         task.warn(warning)
     if len(warnings) > _MOST_WARNINGS:
         task.warn(f"{len(warnings) - _MOST_WARNINGS:,} more corrections look like these.")
+
+
+def _readings(texts: Iterable[str]) -> dict[str, int]:
+    readings = (reading for text in texts for reading in (text, *_other_readings(text)))
+    return {reading: term_id(reading, _is_name(reading)) for reading in readings}
 
 
 def _other_readings(text: str) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""Several knowledge bases read as one. Start at `store.py`, then `layers.py`."""
