@@ -37,7 +37,7 @@ def check_stack(stack: Stack, starting: Callable[[str], None]) -> list[CheckResu
     """Each layer's checks, named for it."""
     results = []
     changed = {layer.name for layer in stack.knowledge.manifest.layers if layer.changed}
-    for name, _, snapshot in stack.layers:
+    for name, _, snapshot, _ in stack.layers:
         prefix = f"{name}: " if name else ""
         found = check(snapshot, starting, prefix)
         if name in changed:

@@ -4,7 +4,6 @@ Ten notes cannot tell that an engineer is a person, or Anna a woman. So the larg
 expectation, from the term itself, its words or its types, and the other side's pronouns move it.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from operator import add
 
@@ -135,10 +134,10 @@ def _in_layer(cues: dict[int, list[Cue]], layer: str) -> dict[int, list[Cue]]:
 
 
 def _usage_added(upper: list[UsageRow], lower: list[UsageRow]) -> list[UsageRow]:
-    totals: dict[bool, Counter[str]] = {}
-    for row in (*lower, *upper):
-        totals.setdefault(row.plural, Counter()).update(row.counts)
-    return [UsageRow(plural, dict(counts)) for plural, counts in totals.items()]
+    def added(one: UsageRow, other: UsageRow) -> UsageRow:
+        return UsageRow(one.plural, {use: n + other.counts[use] for use, n in one.counts.items()})
+
+    return list(merged(({r.plural: r for r in rows} for rows in (lower, upper)), added).values())
 
 
 def _moved(expected: ProfileRow, seen: ProfileRow) -> ProfileRow:

@@ -20,6 +20,7 @@ from kb.stack.aliases import AliasedKnowledge, AliasTable, declared_aliases
 from kb.stack.bases import identity_of, layer_name, locate_base, location_of, open_base, seen_from
 from kb.stack.knowledge import StackedKnowledge
 from kb.stack.layers import Memo
+from kb.stack.small import Keys, SmallLayer, is_small
 
 _LOG = logging.getLogger("corefkb")
 
@@ -28,9 +29,11 @@ class Layer(NamedTuple):
     name: str  # empty if it is the only one
     store: Store
     snapshot: Snapshot
+    keys: Keys | None = None  # of a small one
 
     def queries(self) -> SqlKnowledge:
-        queries = SqlKnowledge(self.snapshot.connection, self.snapshot.manifest)
+        tables = self.snapshot.connection, self.snapshot.manifest
+        queries = SqlKnowledge(*tables) if self.keys is None else SmallLayer(*tables, self.keys)
         queries.layer = self.name
         return queries
 
@@ -61,7 +64,7 @@ class _Shared(NamedTuple):
     """What is worked out once for each set of builds."""
 
     builds: list[str]
-    names: list[str]
+    layers: list[tuple[str, Keys | None]]
     memos: list[Memo]  # for each layer but the lowest, from the bottom
     aliases: AliasTable | None
 
@@ -108,7 +111,10 @@ class StackStore(Store):
         builds, shared = [each.snapshot.manifest.build for each in opened], self._shared
         if shared is None or shared.builds != builds:
             shared = self._shared = _work_out(opened, builds)
-        layers = [Layer(n, o.store, o.snapshot) for n, o in zip(shared.names, opened, strict=True)]
+        layers = [
+            Layer(name, each.store, each.snapshot, keys)
+            for (name, keys), each in zip(shared.layers, opened, strict=True)
+        ]
         knowledge = _stacked(layers, shared.memos)
         return Stack(
             layers, AliasedKnowledge(knowledge, shared.aliases) if shared.aliases else knowledge
@@ -125,8 +131,6 @@ class StackStore(Store):
                 else:
                     snapshot = held.enter_context(store.snapshot())
             except CorefkbError as error:
-                # It may come back somewhere else.
-                self._bases.pop((layer.store, info.location, info.relative), None)
                 raise _unusable(layer.store, error) from None
             if identity in map(self._identity, path):
                 raise _cycle_error([*path, store])
@@ -224,7 +228,12 @@ def _work_out(opened: Sequence[_Opened], builds: list[str]) -> _Shared:
         manifest = replace(_summed(layers[place:]), build=opened[place].build, layers=infos[place:])
         memos.append(Memo(manifest, corrections))
     aliases = declared_aliases(_stacked(layers, memos))
-    return _Shared(builds, names, memos, AliasTable(aliases) if aliases else None)
+    keys: list[Keys | None] = [
+        {} if opened[1:] and is_small(o.snapshot.manifest) else None for o in opened
+    ]
+    return _Shared(
+        builds, list(zip(names, keys, strict=True)), memos, AliasTable(aliases) if aliases else None
+    )
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
@@ -272,7 +281,7 @@ def _summed(layers: Sequence[Layer]) -> Manifest:
     tables: Counter[str] = Counter()
     facts: Counter[str] = Counter()
     sources, by_source = [], {}
-    for name, _, snapshot in layers:
+    for name, _, snapshot, _ in layers:
         manifest = snapshot.manifest
         tables.update(manifest.tables)
         facts.update(manifest.facts)

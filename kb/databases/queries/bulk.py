@@ -38,11 +38,7 @@ class BulkQueries(Queries):
         return TermRows(found, sizes, other, np.column_stack(values))
 
     def fact_scores(self, ids: Ids, relations: Iterable[Relation]) -> list[FactScores]:
-        row = facts.c
-        query = select(row.term, row.relation, row.other, row.confidence, row["count"])
-        query = query.add_columns(row.patterns, row.ppmi).order_by(row.confidence)
-        query = query.where(asked(row.term), row.relation.in_(list(map(int, relations))))
-        return list(map(FactScores._make, self._fetch(query, ids)))
+        return list(map(FactScores._make, self._fetch(_scores_query(tuple(relations)), ids)))
 
     def vectors(self, ids: Ids, spaces: Iterable[Space] = Space) -> dict[int, dict[int, bytes]]:
         found: dict[int, dict[int, bytes]] = {}
@@ -57,6 +53,14 @@ def _facts_query(relations: tuple[Relation, ...]) -> Select[Any]:
     scores = [func.round(func.coalesce(score, 0) * _STEPS) for score in (row.confidence, row.ppmi)]
     query = _by_term(facts, row.relation, *(cast(score, BigInteger) for score in scores))
     return query.where(row.relation.in_(list(map(int, relations))))
+
+
+@cache
+def _scores_query(relations: tuple[Relation, ...]) -> Select[Any]:
+    row = facts.c
+    query = select(row.term, row.relation, row.other, row.confidence, row["count"])
+    query = query.add_columns(row.patterns, row.ppmi).order_by(row.confidence, row.other)
+    return query.where(asked(row.term), row.relation.in_(list(map(int, relations))))
 
 
 @cache
