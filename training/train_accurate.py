@@ -12,8 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from coref_features.resolver import formats
-from coref_features.resolver.encoder.labels import Annotation
-from coref_features.resolver.encoder.training import Corpus, EncoderTraining
+from coref_features.resolver.encoder.training import Corpus, EncoderTraining, parsed_corpus
 from coref_features.resolver.knowledge.service import open_service
 from coref_features.resolver.model import SHIPPED
 from coref_features.resolver.parsing.spacy_model import load_model
@@ -25,9 +24,7 @@ REPEATED_NAMES = 1000
 
 
 def corpus(path: Path, limit: int | None = None) -> Corpus:
-    documents = formats.read(path)[:limit]
-    parses = zip(formats.parsed_many(load_model(), documents), documents, strict=True)
-    return [(parsed, Annotation(chains, each.partial)) for (parsed, chains), each in parses]
+    return parsed_corpus(load_model(), formats.read(path)[:limit])
 
 
 def main() -> None:

@@ -78,8 +78,7 @@ def train(
     """
     from coref_features.resolver import formats, training
     from coref_features.resolver.encoder import files
-    from coref_features.resolver.encoder.labels import Annotation
-    from coref_features.resolver.encoder.training import EncoderTraining
+    from coref_features.resolver.encoder.training import EncoderTraining, parsed_corpus
     from coref_features.resolver.knowledge.service import open_service
     from coref_features.resolver.parsing.spacy_model import load_model
 
@@ -107,11 +106,8 @@ def train(
         service = stack.enter_context(closing(open_service(kb))) if knowledge else None
         nlp = load_model(spacy_model)
         progress(f"parsing {sum(map(len, corpora)):,} documents")
-        documents, development, *others = (list(formats.parsed_many(nlp, c)) for c in corpora)
-        schemes = [
-            [(p, Annotation(chains, d.partial)) for (p, chains), d in zip(*each, strict=True)]
-            for each in zip(others, corpora[2:], strict=True)
-        ]
+        documents, development = (list(formats.parsed_many(nlp, each)) for each in corpora[:2])
+        schemes = [parsed_corpus(nlp, each) for each in corpora[2:]]
         accurate = EncoderTraining(schemes, encoder, cache_dir) if kind == "accurate" else None
         model = training.train(
             documents,

@@ -23,10 +23,10 @@ def rough_mentions(parsed: ParsedDocument, anchors: Iterable[Anchor]) -> Mention
     return tabulate(parsed, describe(parsed, found))
 
 
-def antecedent_rows(table: MentionTable) -> Indices:
+def antecedent_rows(table: MentionTable, cataphors: bool) -> Indices:
     """For each mention, its candidates, nearest first and padded with -1. A verb has none.
 
-    A pronoun that may point forwards has that later mention as its last candidate.
+    With `cataphors`, a pronoun that may point forwards has that mention as its last candidate.
     """
     rows = np.full((len(table), WIDTH), -1)
     phrases: deque[int] = deque(maxlen=_NEAREST + _PHRASES)
@@ -41,7 +41,7 @@ def antecedent_rows(table: MentionTable) -> Indices:
             far = (other for other in reversed(namesakes) if other not in found)
             found += [other for other in far if places[row] - places[other] < HORIZON][:_SAME_HEAD]
             rows[row, : len(found)] = sorted(found, reverse=True)
-            if (later := row_of.get(_postcedent(mention), -1)) > row:
+            if cataphors and (later := row_of.get(_postcedent(mention), -1)) > row:
                 rows[row, -1] = later
         namesakes.append(row)
         if mention.kind is not Kind.VERB and mention.role is not Role.MODIFIER:

@@ -74,7 +74,11 @@ class EncoderDetector:
         passages = [self.encoder.passages(table) for table in tables]
         encoded = self.encoder.encode(chain.from_iterable(passages))
         for own in passages:
-            yield neural_scores(self.networks, own, batches(own, encoded)) if own else None
+            yield (
+                neural_scores(self.networks, self.encoder, own, batches(own, encoded))
+                if own
+                else None
+            )
 
 
 @lru_cache(maxsize=1)

@@ -77,12 +77,12 @@ class Encoder:
         """With a `cache` folder, no window is encoded twice, and none is held in memory."""
         self.transformer, self._cache = transformer, cache
 
-    def passages(self, table: MentionTable) -> list[Passage]:
+    def passages(self, table: MentionTable, cataphors: bool = True) -> list[Passage]:
         if not len(table):
             return []
         pieces = word_pieces(table.parsed, self.transformer.pieces_of)
         cores = np.array([core(mention) for mention in table.mentions])
-        text = PreparedText(table, pieces, antecedent_rows(table), cores)
+        text = PreparedText(table, pieces, antecedent_rows(table, cataphors), cores)
         order = np.argsort(table.keys["head_index"], kind="stable")
         heads = table.keys["head_index"][order]
         return [
@@ -119,24 +119,29 @@ class Encoder:
 def _pooled(passage: Passage, output: EncoderOutput) -> Encoded:
     """A word's state is the mean of its pieces', and attention to a mention the sum of theirs."""
     (_, starts, ends), (context, start, end) = passage.text.pieces, passage.window
-    offset, (heads, queries, size) = starts[context], output.attention.shape
+    offset, (heads, _, size) = starts[context], output.attention.shape
     words = _sums(starts[start:end] - offset, ends[start:end] - offset, size)
     states = (words @ output.states) / words.sum(axis=1)[:, None]
 
-    first, last = passage.text.cores[passage.visible].T
-    mentions = _sums(starts[first] - offset, ends[last - 1] - offset, size)
-    by_piece = np.ascontiguousarray(output.attention.transpose(2, 1, 0)).reshape(size, -1)
-    logs = np.log(mentions @ by_piece + np.exp(np.float32(_LEAST_LOG)))
-    # A last row and column of zeros stand for any mention outside the window.
-    levels = np.zeros((queries + 1, queries + 1, heads), dtype=np.uint8)
-    levels[:-1, :-1] = (255.5 - logs * (255 / _LEAST_LOG)).reshape(queries, queries, heads)
+    visible, candidates = passage.visible, passage.candidates
+    first, last = passage.text.cores[visible].T
+    begins, lengths = starts[first] - offset, ends[last - 1] - starts[first]
+    by_head = output.attention.reshape(heads, -1)
 
-    def places(rows: Indices) -> Indices:
-        return np.where(np.isin(rows, passage.visible), np.searchsorted(passage.visible, rows), -1)
+    def levels(sources: Indices, targets: Indices) -> NDArray[np.float32]:
+        places, left = sources * size + begins[targets], lengths[targets]
+        total = by_head.take(places, axis=1)
+        for piece in range(1, left.max(initial=0)):
+            longer = np.flatnonzero(left > piece)
+            total[:, longer] += by_head.take(places[longer] + piece, axis=1)
+        return 255.5 - np.log(total + np.exp(np.float32(_LEAST_LOG))) * (255 / _LEAST_LOG)
 
-    anaphors, candidates = places(passage.anaphors)[:, None], places(passage.candidates)
-    both_ways = [levels[candidates, anaphors], levels[anaphors, candidates]]
-    return Encoded(states.astype(np.float16), np.concatenate(both_ways, axis=2))
+    # A pair with a mention outside the window keeps zeros.
+    attention = np.zeros((*candidates.shape, 2 * heads), dtype=np.uint8)
+    seen = np.nonzero(np.isin(candidates, visible) & np.isin(passage.anaphors, visible)[:, None])
+    anaphors, others = np.searchsorted(visible, [passage.anaphors[seen[0]], candidates[seen]])
+    attention[seen] = np.concatenate([levels(anaphors, others), levels(others, anaphors)]).T
+    return Encoded(states.astype(np.float16), attention)
 
 
 def _sums(starts: Indices, ends: Indices, size: int) -> sparse.csr_array:

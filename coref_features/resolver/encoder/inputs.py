@@ -70,6 +70,12 @@ def batches(passages: Sequence[Passage], encoded: Iterator[Encoded]) -> Iterator
         yield _batch(passage, rows, np.append(np.arange(start, end), outside), states, found)
 
 
+def batch_of(passage: Passage, encoded: Encoded) -> NetworkInput:
+    """For a passage whose candidates are all among its own words."""
+    words = np.arange(passage.window.start, passage.window.end)
+    return _batch(passage, passage.rows, words, encoded.states, encoded)
+
+
 def mention_rows(passage: Passage) -> Indices:
     return np.append(passage.rows, np.setdiff1d(passage.candidates, [-1, *passage.rows]))
 

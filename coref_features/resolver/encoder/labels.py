@@ -64,9 +64,8 @@ def _gold(table: MentionTable, chains: Sequence[Chain]) -> tuple[Indices, Indice
 def _fill(labels: Labels, passage: Passage, chain: Indices, spans: Indices, partial: bool) -> None:
     table, anaphors, candidates = passage.text.table, passage.anaphors, passage.candidates
     is_marked = chain[anaphors, None] >= 0
-    # OntoGUM leaves every cataphor unlinked, so a later candidate is not learnt from.
-    is_earlier = (candidates >= 0) & (candidates < anaphors[:, None])
-    right = np.where(is_earlier, (chain[candidates] == chain[anaphors, None]) & is_marked, UNKNOWN)
+    corefer = (chain[candidates] == chain[anaphors, None]) & is_marked
+    right = np.where(candidates >= 0, corefer, UNKNOWN)
     if partial:
         labels.antecedents[:, 1:] = np.where(is_marked & (chain[candidates] >= 0), right, UNKNOWN)
         return

@@ -5,7 +5,7 @@ the very code that was trained. Each output has a last axis of annotation scheme
 share all weights but those of that axis, and so need not agree on what a mention is.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -78,6 +78,13 @@ def forward(
         xp.where(batch.candidates[:, :, None] >= 0, antecedents, MASKED),
         xp.where(batch.edges[:, :, None] >= 0, xp.concatenate(sides, axis=1) + codes, MASKED),
     )
+
+
+def mean_logits(networks: Sequence[Weights], batch: NetworkInput) -> Logits:
+    # Converted here, these are converted once for all the networks.
+    floats = {n: getattr(batch, n).astype(np.float32) for n in ("states", "pair_values")}
+    found = [forward(np, weights, batch._replace(**floats)) for weights in networks]
+    return Logits(*(np.mean(each, axis=0) for each in zip(*found, strict=True)))
 
 
 def initial_weights(

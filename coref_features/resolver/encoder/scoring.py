@@ -6,15 +6,19 @@ import numpy as np
 from scipy.special import log_softmax, logsumexp
 
 from coref_features.resolver.encoder.candidates import WIDTH
-from coref_features.resolver.encoder.encoding import Passage
+from coref_features.resolver.encoder.counterfactuals import average_over_genders
+from coref_features.resolver.encoder.encoding import Encoder, Passage
 from coref_features.resolver.encoder.inputs import NetworkInput
-from coref_features.resolver.encoder.network import MASKED, Weights, forward
+from coref_features.resolver.encoder.network import MASKED, Weights, mean_logits
 from coref_features.resolver.mentions.anchors import Anchor
 from coref_features.resolver.mentions.neural import EDGE_OFFSETS, LEFT_REACH, NeuralScores
 
 
 def neural_scores(
-    networks: Sequence[Weights], passages: Sequence[Passage], batches: Iterable[NetworkInput]
+    networks: Sequence[Weights],
+    encoder: Encoder,
+    passages: Sequence[Passage],
+    batches: Iterable[NetworkInput],
 ) -> NeuralScores:
     """The mean of the networks' logits."""
     table = passages[0].text.table
@@ -26,17 +30,13 @@ def neural_scores(
     for passage, batch in zip(passages, batches, strict=True):
         if not len(passage.rows):
             continue
-        # Converted here, it is converted once for all the networks.
-        floats = {n: getattr(batch, n).astype(np.float32) for n in ("states", "pair_values")}
-        found = [forward(np, weights, batch._replace(**floats)) for weights in networks]
-        logits = [np.mean(each, axis=0) for each in zip(*found, strict=True)]
-        rows, anaphors = passage.rows, passage.anaphors
-        in_chain[rows], is_anaphor[rows] = logits[0][: len(rows)], logits[1][: len(rows)]
-        candidates[anaphors], odds[anaphors] = passage.candidates, logits[2]
-        for side in (slice(LEFT_REACH), slice(LEFT_REACH, None)):
-            edges[anaphors, side] = (
-                log_softmax(logits[3][:, side, 0], axis=1) if len(anaphors) else 0
-            )
+        logits, rows, anaphors = mean_logits(networks, batch), passage.rows, passage.anaphors
+        in_chain[rows] = logits.in_chain[: len(rows)]
+        is_anaphor[rows] = logits.is_anaphor[: len(rows)]
+        candidates[anaphors], odds[anaphors] = passage.candidates, logits.antecedents
+        for side in (slice(LEFT_REACH), slice(LEFT_REACH, None)) if len(anaphors) else ():
+            edges[anaphors, side] = log_softmax(logits.edges[:, side, 0], axis=1)
+    average_over_genders(networks, encoder, passages[0].text, odds, in_chain)
 
     is_later = candidates[:, -1] > np.arange(size)
     postcedents, forward_odds = np.where(is_later, candidates[:, -1], -1), odds[:, -1, 0].copy()

@@ -4,9 +4,11 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from coref_features.resolver import formats
 from coref_features.resolver.document import ParsedDocument
 from coref_features.resolver.encoder import files
 from coref_features.resolver.encoder.candidates import rough_mentions
@@ -17,9 +19,13 @@ from coref_features.resolver.encoder.labels import Annotation, Labels, labels_of
 from coref_features.resolver.encoder.network import Weights, initial_weights
 from coref_features.resolver.encoder.scoring import neural_scores
 from coref_features.resolver.encoder.transformer import Layers, Transformer
+from coref_features.resolver.formats.records import CorpusDocument
 from coref_features.resolver.mentions.anchors import find_anchors
 from coref_features.resolver.mentions.detection import Annotated, LabelledMentions, fit_detector
 from extractors.base.errors import InputError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 Corpus = Sequence[tuple[ParsedDocument, Annotation]]
 
@@ -31,6 +37,11 @@ _OTHER_EPOCHS = 2
 _REHEARSED = 0.15
 _SAMPLED_PASSAGES = 100
 _REPORTED_WORDS = 10_000
+
+
+def parsed_corpus(nlp: "Language", documents: Sequence[CorpusDocument]) -> Corpus:
+    parses = zip(formats.parsed_many(nlp, documents), documents, strict=True)
+    return [(parsed, Annotation(chains, each.partial)) for (parsed, chains), each in parses]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +80,7 @@ class EncoderTraining:
         progress("mentions")
         neural = [
             neural_scores(
-                [networks[n % len(networks)]], each.passages, (b for b, _ in each.examples)
+                [networks[n % len(networks)]], encoder, each.passages, (b for b, _ in each.examples)
             )
             if each.passages
             else None
@@ -89,7 +100,9 @@ class EncoderTraining:
                 if parsed.document.words not in by_words:
                     annotated.append((parsed, by_words.setdefault(parsed.document.words, {})))
                 by_words[parsed.document.words][scheme] = annotation
-        passages = [encoder.passages(rough_mentions(p, find_anchors(p))) for p, _ in annotated]
+        tables = (rough_mentions(parsed, find_anchors(parsed)) for parsed, _ in annotated)
+        # OntoGUM leaves every cataphor unlinked, so a later candidate is not learnt from.
+        passages = [encoder.passages(table, cataphors=False) for table in tables]
         encoded = encoder.encode(passage for own in passages for passage in own)
         words = np.cumsum([0, *(len(parsed.tokens) for parsed, _ in annotated)])
         found = []

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 WIDTH, HEADS = 768, 12
 LONGEST = 510  # word pieces, between the two that mark the start and the end
 _START, _END, _FIRST_POSITION = 0, 2, 2
+_EMBEDDINGS = "roberta.embeddings.{}_embeddings.weight"
 _PIECES_IN_WORD = 12  # the rest of an address or a formula says nothing more
 
 # In ONNX's text syntax. {n} is the layer, and x{n} its input.
@@ -94,10 +95,11 @@ class Transformer:
         self.layers = layers
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
         self.pieces_of = lru_cache(maxsize=1 << 16)(self._pieces_of)
+        # Left on disk, as a text uses few of its 150 MB.
+        self._words = safe_open(folder / WEIGHTS, "np").get_slice(_EMBEDDINGS.format("word"))
         with safe_open(folder / WEIGHTS, "np") as file:
-            self._words, positions, segments = (
-                file.get_tensor(f"roberta.embeddings.{name}_embeddings.weight")
-                for name in ("word", "position", "token_type")
+            positions, segments = (
+                file.get_tensor(_EMBEDDINGS.format(name)) for name in ("position", "token_type")
             )
             self._positions = positions[_FIRST_POSITION:] + segments[0]
             self._session = _session(file, layers, threads or _threads())
@@ -109,9 +111,7 @@ class Transformer:
         starts = np.cumsum([1, *sizes[:-1]])
         owner = np.repeat(np.arange(len(batch)), sizes)
         inputs = {
-            "embedded": np.concatenate(
-                [self._words[p] + self._positions[: len(p)] for p in marked]
-            ),
+            "embedded": np.concatenate([self._embedded(pieces) for pieces in marked]),
             "mask": np.where(owner[:, None] == owner, np.float32(0), np.float32(-1e4)),
             "rows": np.concatenate([s.queries + at for s, at in zip(batch, starts, strict=True)]),
         }
@@ -126,6 +126,10 @@ class Transformer:
             )
             row += len(each.queries)
         return outputs
+
+    def _embedded(self, pieces: Indices) -> NDArray[np.float32]:
+        words = np.concatenate([self._words[piece : piece + 1] for piece in pieces.tolist()])
+        return words + self._positions[: len(pieces)]
 
     def _pieces_of(self, word: str) -> list[int]:
         readable = word[:100].encode("utf-8", "replace").decode()
@@ -176,6 +180,8 @@ def _session(file: Any, layers: Layers, threads: int) -> "InferenceSession":
     held = [onnxruntime.OrtValue.ortvalue_from_numpy(values) for values in weights.values()]
     options.add_external_initializers(list(weights), held)
     options.intra_op_num_threads = threads
+    # An arena would keep 300 MB for good, which the trees need after it on a long text.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(
         model.SerializeToString(), options, providers=["CPUExecutionProvider"]

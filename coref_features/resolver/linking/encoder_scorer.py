@@ -47,7 +47,7 @@ class EncoderScorer(TreeScorer):
         if (scored := super().score(table, knowledge)) is None:
             return None
         pairs, odds = scored.second.pairs, scored.second.columns["encoder_cataphor"]
-        scores = np.where(odds > 0, np.maximum(scored.scores, odds), scored.scores)
+        scores = np.where(odds > 0, odds, scored.scores)
         # Looking back as well, it could join two people.
         scores[np.isin(pairs[:, 1], pairs[odds > 0, 0])] = -np.inf
         return replace(scored, scores=scores)
@@ -57,19 +57,19 @@ class EncoderScorer(TreeScorer):
         """The network's best, and those of the fast model's that it has not ruled out."""
         if not len(table) or table.neural is None:
             return np.empty((0, 2), dtype=np.intp)
-        size, rows = len(table), table.neural.rows_of(table.mentions)
+        size, rows = len(table), table.keys["neural_row"]
         scored = table.neural.places(rows)[table.neural.candidates[rows]]
         anaphors, places = np.nonzero((scored >= 0) & (scored < np.arange(size)[:, None]))
-        cataphors, _ = table.neural.cataphors(table.mentions)
+        cataphors, _ = table.neural.cataphors(rows)
         found = [
             np.column_stack([scored[anaphors, places], anaphors]),
             super().candidates(table),
             cataphors,
         ]
-        keys = np.unique(np.concatenate(found) @ (-1, size) + size - 1)
-        pairs = np.column_stack([size - 1 - keys % size, keys // size])
+        pairs = np.unique(np.concatenate(found), axis=0)
+        pairs = pairs[np.lexsort((-pairs[:, 0], pairs[:, 1]))]  # by anaphor, and nearest first
         pairs = pairs[~crossing(table, pairs)]
-        chances = table.neural.pair_columns(table.mentions, pairs)["encoder_chance"]
+        chances = table.neural.pair_columns(rows, pairs)["encoder_chance"]
         rank = Groups(pairs[:, 1]).rank(np.nan_to_num(chances))
         is_best = (chances > _LEAST_CHANCE) & (rank < _MOST_CANDIDATES)
         return pairs[is_best | np.isnan(chances) | (_cataphor_odds(table, pairs) > 0)]
@@ -84,7 +84,7 @@ class EncoderScorer(TreeScorer):
     ) -> Pass:
         assert table.neural
         plain = super().first_pass(table, knowledge, pairs, counts)
-        columns = table.neural.pair_columns(table.mentions, pairs)
+        columns = table.neural.pair_columns(table.keys["neural_row"], pairs)
         columns["encoder_cataphor"] = _cataphor_odds(table, pairs)
         groups, odds = Groups(pairs[:, 1]), columns["encoder_odds"]
         columns["encoder_behind"] = groups.largest(odds) - odds
@@ -120,7 +120,7 @@ class EncoderScorer(TreeScorer):
 def _cataphor_odds(table: MentionTable, pairs: Indices) -> NDArray[np.float32]:
     """0 for a pair that is not a pronoun and the later mention that it points to."""
     assert table.neural
-    cataphors, odds = table.neural.cataphors(table.mentions)
+    cataphors, odds = table.neural.cataphors(table.keys["neural_row"])
     later, of_mention = np.full(len(table), -1), np.zeros(len(table), dtype=np.float32)
     later[cataphors[:, 0]], of_mention[cataphors[:, 0]] = cataphors[:, 1], odds
     return of_mention[pairs[:, 0]] * (later[pairs[:, 0]] == pairs[:, 1])

@@ -38,6 +38,8 @@ def explain(
     if "encoder_odds" in columns:  # which the trees start from
         weights["encoder"] += np.nan_to_num(columns["encoder_odds"])
         is_cataphor = columns["encoder_cataphor"] > 0
+        for shares in weights.values():  # the trees have no say in such a link
+            shares[is_cataphor] = 0
         weights["encoder"][is_cataphor] = columns["encoder_cataphor"][is_cataphor]
     members = knowledge.representatives(scored.provisional, pairs) if knowledge else pairs[:, :0]
     for row, (antecedent, anaphor) in enumerate(pairs.tolist()):

@@ -180,7 +180,9 @@ def _propose(
 def _with_neural(table: MentionTable, neural: NeuralScores | None) -> MentionTable:
     if neural is None:
         return table
-    return replace(table, neural=neural).adding(neural.mention_columns(table.mentions))
+    rows = neural.rows_of(table.mentions)
+    table = replace(table, neural=neural, keys=table.keys | {"neural_row": rows})
+    return table.adding(boosting.select(neural.of_mentions, rows))
 
 
 def _chances(columns: Columns, is_mention: Trees, is_anaphor: Trees) -> Columns:

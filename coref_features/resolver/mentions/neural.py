@@ -47,10 +47,6 @@ class NeuralScores:
         anchors = (Anchor(mention.head, mention.is_coordination) for mention in mentions)
         return np.array([self.rows.get(anchor, -1) for anchor in anchors], dtype=np.intp)
 
-    def mention_columns(self, mentions: Sequence[Mention]) -> Columns:
-        rows = self.rows_of(mentions)
-        return {name: values[rows] for name, values in self.of_mentions.items()}
-
     def edge_scores(
         self, anchors: Sequence[Anchor], owners: Indices, distances: Indices, is_right: bool
     ) -> NDArray[np.float32]:
@@ -59,9 +55,8 @@ class NeuralScores:
         scores = self.edges[rows, LEFT_REACH * is_right + distances.clip(max=reach - 1)]
         return np.fmax(np.where(distances < reach, scores, np.nan), np.float32(_UNLIKELY))
 
-    def cataphors(self, mentions: Sequence[Mention]) -> tuple[Indices, NDArray[np.float32]]:
+    def cataphors(self, rows: Indices) -> tuple[Indices, NDArray[np.float32]]:
         """The pairs of a pronoun and a later mention that are likelier than not, and their odds."""
-        rows = self.rows_of(mentions)
         later = self.places(rows)[self.postcedents[rows]]
         found = np.flatnonzero((later > np.arange(len(rows))) & (self.forward_odds[rows] > 0))
         return np.column_stack([found, later[found]]), self.forward_odds[rows[found]]
@@ -73,8 +68,8 @@ class NeuralScores:
         places[-1] = -1
         return places
 
-    def pair_columns(self, mentions: Sequence[Mention], pairs: Indices) -> Columns:
-        antecedents, anaphors = self.rows_of(mentions)[pairs.T]
+    def pair_columns(self, rows: Indices, pairs: Indices) -> Columns:
+        antecedents, anaphors = rows[pairs.T]
         is_it = (self.candidates[anaphors] == antecedents[:, None]) & (antecedents[:, None] >= 0)
         places, scored = is_it.argmax(axis=1), is_it.any(axis=1)
         return {
