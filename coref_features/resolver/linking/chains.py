@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from coref_features.resolver.document import Chain, Link, chains_from_links
+from coref_features.resolver.document import Chain, Link, Reason, chains_from_links
 from coref_features.resolver.knowledge.features import DocumentKnowledge
+from coref_features.resolver.learning.boosting import Indices
 from coref_features.resolver.linking.clustering import Choice, LinkThresholds, best_first
+from coref_features.resolver.linking.copulas import named_subjects
 from coref_features.resolver.linking.scorer import PairScorer, Scored
 from coref_features.resolver.mentions.features import MentionTable
 
@@ -23,17 +25,24 @@ class Linker:
         scored = self.scorer.score(table, knowledge)
         if scored is None or not explain:
             return links_of(table, scored, self.thresholds)
-        choices = best_first(table.mentions, scored.second.pairs, scored.scores, self.thresholds)
+        pairs = named_subjects(table.mentions, scored.second.pairs)
+        choices = best_first(table.mentions, pairs, scored.scores, self.thresholds)
         reasons = self.scorer.explain(table, knowledge, scored, [row for row, _ in choices])
-        links = _as_links(table, scored, choices)
-        return [replace(link, reasons=why) for link, why in zip(links, reasons, strict=True)]
+        links = []
+        for choice, why in zip(choices, reasons, strict=True):
+            if (scored_as := scored.second.pairs[choice.row, 0]) != pairs[choice.row, 0]:
+                said = f"the text says that the antecedent is “{table.mentions[scored_as].text}”"
+                why = (*why, Reason(f"{said}, which the other reasons speak of"))
+            links.append(replace(_link(table, pairs, choice), reasons=why))
+        return links
 
 
 def links_of(table: MentionTable, scored: Scored | None, thresholds: LinkThresholds) -> list[Link]:
     if scored is None:
         return []
-    choices = best_first(table.mentions, scored.second.pairs, scored.scores, thresholds)
-    return _as_links(table, scored, choices)
+    pairs = named_subjects(table.mentions, scored.second.pairs)
+    choices = best_first(table.mentions, pairs, scored.scores, thresholds)
+    return [_link(table, pairs, choice) for choice in choices]
 
 
 def chains_of(table: MentionTable, links: Sequence[Link], singletons: bool) -> tuple[Chain, ...]:
@@ -47,9 +56,6 @@ def chains_of(table: MentionTable, links: Sequence[Link], singletons: bool) -> t
     return tuple(sorted([*chains, *alone]))
 
 
-def _as_links(table: MentionTable, scored: Scored, choices: Sequence[Choice]) -> list[Link]:
-    mentions, pairs = table.mentions, scored.second.pairs
-    return [
-        Link(mentions[pairs[row, 1]].span, mentions[pairs[row, 0]].span, chance)
-        for row, chance in choices
-    ]
+def _link(table: MentionTable, pairs: Indices, choice: Choice) -> Link:
+    antecedent, anaphor = (table.mentions[row].span for row in pairs[choice.row])
+    return Link(anaphor, antecedent, choice.chance)

@@ -8,7 +8,7 @@ import numpy as np
 
 from coref_features.resolver.document import Gender, Kind, Mention
 from coref_features.resolver.learning.boosting import Floats, Groups, Indices, sigmoid
-from coref_features.resolver.mentions.personal_names import given_name, may_be_one_name
+from coref_features.resolver.mentions.personal_names import given_name, may_be_one_name, name_stems
 
 # The least chance at which a chain of pronouns alone is joined to one with a noun.
 _ATTACHMENT = 0.2
@@ -33,11 +33,17 @@ class _Entity:
     gender: Gender = Gender.UNKNOWN
     given_names: dict[str, str] = field(default_factory=dict)  # by surname
     has_noun: bool = False
+    name_stems: set[str] = field(default_factory=set)
 
     def admits_gender(self, gender: Gender) -> bool:
         return not (self.gender and gender and self.gender is not gender)
 
-    def admits(self, mention: Mention) -> bool:
+    def admits(self, mention: Mention, antecedent: Mention) -> bool:
+        # Were a new name to join through a pronoun, one doubtful "he" would merge two people.
+        if antecedent.kind is Kind.PRONOUN and self.name_stems:
+            stems = name_stems(mention)
+            if stems and stems.isdisjoint(self.name_stems):
+                return False
         if known := self.given_names.get(mention.head.lower):
             given = given_name(mention)
             if given and not may_be_one_name(given, known):
@@ -46,6 +52,7 @@ class _Entity:
 
     def add(self, mention: Mention) -> None:
         self.gender = self.gender or mention.gender
+        self.name_stems |= name_stems(mention)
         self.has_noun |= mention.kind is not Kind.PRONOUN
         if given := given_name(mention):
             self.given_names.setdefault(mention.head.lower, given)
@@ -69,7 +76,7 @@ def best_first(
         by_entity = defaultdict(list)
         excluded = 0.0
         for chance, row, antecedent in candidates.get(number, ()):
-            if entities[antecedent].admits(mention):
+            if entities[antecedent].admits(mention, mentions[antecedent]):
                 by_entity[entities[antecedent]].append((chance, row))
             else:
                 excluded += chance

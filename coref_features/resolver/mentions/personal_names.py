@@ -1,9 +1,10 @@
-"""Given names, which tell apart the people who share a surname."""
+"""The parts of names that tell their bearers apart."""
 
 from coref_features.resolver.document import Kind, Mention
 from extractors.english.wordlists import HONORIFICS, TITLES
 
 _FORMS_OF_ADDRESS = HONORIFICS | TITLES
+_STEM = 4  # letters
 
 
 def given_name(mention: Mention) -> str:
@@ -21,6 +22,14 @@ def given_name(mention: Mention) -> str:
         for part in sorted(parts, key=lambda token: token.index)
         if part.entity == "PERSON" and part.lower.rstrip(".") not in _FORMS_OF_ADDRESS
     )
+
+
+def name_stems(mention: Mention) -> set[str]:
+    """How each word of a name begins, which "Chris" shares with "Christopher". Else nothing."""
+    if mention.kind is not Kind.NAME:
+        return set()
+    parts = (c for c in mention.head.children if c.dep in ("compound", "appos"))
+    return {word.lower[:_STEM] for word in (mention.head, *parts) if word.tag.startswith("NNP")}
 
 
 def may_be_one_name(given: str, other: str) -> bool:

@@ -67,3 +67,15 @@ def test_pronouns_that_follow_each_other_still_find_a_name():
     assert links([he, mention("Bach"), he], odds) == [(1, 2), (0, 2)]
     assert links([he, mention("Ms. Bach", gender=Gender.FEMININE), he], odds) == [(0, 2)]
     assert links([mention("Handel"), mention("Bach"), he], odds) == [(0, 2)]
+
+
+def test_a_pronoun_does_not_bring_a_second_name_into_a_chain():
+    he = mention("he", Kind.PRONOUN, Gender.MASCULINE)
+    odds = {(0, 1): 9, (1, 2): 9}
+    assert links([mention("Bach"), he, mention("Handel")], odds) == [(0, 1)]
+    assert links([mention("Christopher"), he, mention("Chris")], odds) == [(0, 1), (1, 2)]
+    assert links([mention("the man", Kind.NOMINAL), he, mention("Bach")], odds) == [(0, 1), (1, 2)]
+
+
+def test_one_name_may_still_be_another_name_for_it():
+    assert links([mention("Bombay"), mention("Mumbai")], {(0, 1): 9}) == [(0, 1)]
