@@ -50,7 +50,7 @@ def demo(
         _run("resolve", story, "--format", "chains", "--explain")
     except UnavailableError as error:
         note(f"The resolver was left out: {error}")
-    _heading("Now try your own text: corefkb build FOLDER --kb mine.sqlite")
+    _heading("Now try your own text: corefkb build FOLDER --base starter --kb mine.sqlite")
 
 
 def _heading(text: str) -> None:

@@ -5,7 +5,7 @@ to make Paris an office, and "customers such as Toyota" does not say what Toyota
 """
 
 from collections.abc import Collection, Mapping
-from math import inf
+from math import inf, sqrt
 from typing import NamedTuple
 
 from extractors.base.terms import fold, term_id
@@ -19,7 +19,9 @@ from kb.schema.relations import IS_A, Relation, Space
 
 CREDIBLE = 0.5
 _SUREST = 3
-_USES_A_STATEMENT = 25e-6  # each share of the base's words that is this term takes one more
+# A term takes one statement for each such share of the base's words that it has, times the root
+# of its uses above: the more often it is used, the likelier a pattern is to misfire on it.
+_FAME_A_STATEMENT = 25e-6
 _FEWEST_WORDS = 50_000_000  # in a small base every term would pass for famous
 _AGREEING_SHARE = 0.25  # of the statements
 _ALIKE = 0.5  # the cosine of two types
@@ -39,10 +41,11 @@ def upper_senses(
         return {}
     words = upper.spellings({*stated, *(kind for kinds in stated.values() for kind in kinds)})
     uses, size = lower.term_counts(stated), max(lower.manifest.words, _FEWEST_WORDS)
-    claims = {}
+    own_uses, claims = upper.term_counts(stated), {}
     for term, kinds in stated.items():
         telling = {k: n for k, n in kinds.items() if n == inf or _head(words[k]) not in ROLE_NOUNS}
-        if telling and sum(telling.values()) >= uses.get(term, 0) / size / _USES_A_STATEMENT:
+        needed = uses.get(term, 0) / size / _FAME_A_STATEMENT * sqrt(max(own_uses[term], 1))
+        if telling and max(telling.values()) >= needed:
             claims[term] = telling
     if not claims:
         return {}
@@ -52,8 +55,8 @@ def upper_senses(
         agreeing = sum(n for kind, n in kinds.items() if base.agrees(term, kind))
         if agreeing >= _AGREEING_SHARE * sum(kinds.values()):
             continue
-        # A longer name that the base lacks has nothing to displace, and its words still tell.
-        found[term] = UpperSense(is_name and (is_one_word or term in uses))
+        # A longer name of no known type has nothing to displace, and its words still tell.
+        found[term] = UpperSense(is_name and (is_one_word or term in base.types))
     return found
 
 
@@ -86,10 +89,12 @@ class _Base:
         from kb.schema.vectors import decode_vectors  # with NumPy, which most look-ups do without
 
         facts = lower.fact_scores(claims, IS_A)[::-1]
-        self._types = grouped((f.term, f.other) for f in facts if f.confidence >= CREDIBLE)
+        self.types = grouped((f.term, f.other) for f in facts if f.confidence >= CREDIBLE)
         self._heads = {k: term_id(_head(words[k]), False) for ks in claims.values() for k in ks}
         nouns = {*self._heads, *self._heads.values()}
-        surest = {kind for kinds in self._types.values() for kind in kinds[:_SUREST]}
+        surest = {kind for kinds in self.types.values() for kind in kinds[:_SUREST]}
+        spelt = lower.spellings({kind for kinds in self.types.values() for kind in kinds})
+        self._heads_below = {id: term_id(_head(word), False) for id, word in spelt.items()}
         vectors = lower.vectors(nouns | surest, [Space.THESAURUS])
         self._vectors = {id: decode_vectors([*blob.values()])[0] for id, blob in vectors.items()}
         full_names = [id for id in claims if " " in words[id] and term_id(words[id], True) == id]
@@ -100,8 +105,8 @@ class _Base:
         }
 
     def agrees(self, term: int, kind: int) -> bool:
-        known, nouns = self._types.get(term, []), (kind, self._heads[kind])
-        if any(noun in known for noun in nouns):
+        known, nouns = self.types.get(term, []), (kind, self._heads[kind])
+        if kind in known or nouns[1] in known or kind in map(self._heads_below.get, known):
             return True
         # Two people seldom share a full name, whatever else each text calls them.
         own = self._classes.get(term)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 
 from extractors.base.errors import InputError
-from pipelines.config.model import BuildConfig, SourceConfig
+from pipelines.config.model import STARTER, BuildConfig, SourceConfig
 from pipelines.execution import files
 from pipelines.execution.cache import content_key, is_ours, key_of, read_record, write_record
 from pipelines.readers import Exclusions, Input, ReadOptions, find_inputs
@@ -95,12 +95,13 @@ def find_sources(
 
     With them, how many files and folders each `exclude` pattern left out.
     """
-    if not config.sources:
+    if not config.sources and not config.resources.corrections:
         raise InputError("No input was given. Name a file, a folder or a glob, or use --config.")
     work_dir = config.work_folder
     kb = config.sqlite_path
     named = (kb, kb and f"{kb}.previous", config.report, config.file, config.resources.vectors)
-    own = [path for path in (*named, *config.resources.corrections) if path]
+    bases = (base for base in config.base if base != STARTER)
+    own = [path for path in (*named, *config.resources.corrections, *bases) if path]
     found, taken = [], set()
     excluded: Counter[str] = Counter()
     for source in sorted(config.sources, key=lambda source: (not source.name, source.name)):

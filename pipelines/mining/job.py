@@ -119,7 +119,7 @@ class MiningJob:
             for kind, size in (("text", "documents"), ("links", "links"), ("items", "items")):
                 if notes[size]:
                     having[kind].append((shard.mined.key, shard.source))
-        if not any(map(sizes.of, ("words", "links", "items"))):
+        if self._splits and not any(map(sizes.of, ("words", "links", "items"))):
             reasons = "".join(f"\n  {line}" for line in sizes.tally.describe())
             raise InputError(
                 f"The inputs hold no text at all. `corefkb text` shows what is read.{reasons}"
