@@ -48,7 +48,7 @@ def make_plan(config: BuildConfig, progress: Progress) -> Plan:
         "word2vec": asdict(config.word2vec) if config.word2vec.train else None,
     }
     vectors = config.resources.vectors
-    ingredients = {
+    ingredients: dict[str, Any] = {
         "the thresholds": settings["thresholds"],
         "the gates": asdict(config.gates),
         "the vectors": [settings["word2vec"], input_key(vectors) if vectors else None],

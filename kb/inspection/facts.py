@@ -77,6 +77,6 @@ def corrections_of(knowledge: Knowledge, term: Term) -> list[Correction]:
     ids = {id for row in rows for id in (row.term, row.other) if id is not None}
     names = knowledge.spellings(ids) if ids else {}
     return [
-        Correction(action, relation, names[one], None if other is None else names[other], *rest)
-        for action, relation, one, other, *rest in rows
+        Correction(action, relation, names[one], names.get(other or 0), value, note, layer)
+        for action, relation, one, other, value, note, layer in rows
     ]

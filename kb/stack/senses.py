@@ -1,7 +1,7 @@
 """Whether an upper layer means by a term what its base does.
 
 One sentence is enough to make Heron a cache, though the base knows an inventor. It is not enough
-to make Paris an office, and "customers such as Toyota" does not say what Toyota is at all.
+to make Paris a workshop, and "customers such as Toyota" does not say what Toyota is at all.
 """
 
 from collections.abc import Collection, Mapping

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from extractors.base.errors import CorefkbError, InputError, UnavailableError
 from extractors.base.terms import stable_hash
 from kb.databases.base import NoBuildError, Snapshot, Store
 from kb.databases.queries import SqlKnowledge
-from kb.manifest import BaseInfo, LayerInfo, Manifest, qualified
+from kb.manifest import BaseInfo, LayerInfo, Manifest, SourceInfo, qualified
 from kb.read.corrections import Corrections
 from kb.read.knowledge import Knowledge
 from kb.safe_text import plain
@@ -280,12 +280,15 @@ def _summed(layers: Sequence[Layer]) -> Manifest:
     """The top layer's manifest, with the sources and sizes of all."""
     tables: Counter[str] = Counter()
     facts: Counter[str] = Counter()
-    sources, by_source = [], {}
+    sources: list[SourceInfo] = []
+    by_source: dict[str, Mapping[str, int]] = {}
     for name, _, snapshot, _ in layers:
         manifest = snapshot.manifest
         tables.update(manifest.tables)
         facts.update(manifest.facts)
         sources += [replace(each, name=qualified(name, each.name)) for each in manifest.sources]
         by_source |= {qualified(name, s): sizes for s, sizes in manifest.facts_by_source.items()}
-    sizes = {"tables": dict(tables), "facts": dict(facts), "facts_by_source": by_source}
-    return replace(layers[0].snapshot.manifest, sources=sources, **sizes)
+    top = layers[0].snapshot.manifest
+    return replace(
+        top, sources=sources, tables=dict(tables), facts=dict(facts), facts_by_source=by_source
+    )

@@ -7,12 +7,14 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import httpx
 import pytest
 
 from corefkb import FeatureService, InputError, KnowledgeBase
 from extractors.base.errors import UnavailableError
 from kb.store import open_store
 from tests.fixtures.postgres import PASSWORD
+from tests.fixtures.serving import serving
 
 ANIMAL, PET, PEST = ([("dog", "hypernym", kind, 0.6)] for kind in ("animal", "pet", "pest"))
 
@@ -116,6 +118,17 @@ def test_a_base_that_vanishes_is_an_outage_until_it_is_back(mine, world):
                 kb.hypernyms("dog")
         os.rename(f"{world}.away", world)
         assert len(kb.hypernyms("dog")) == 2
+
+
+def test_a_server_reads_the_stack_and_outlives_its_base(mine, world):
+    with serving(mine) as url, httpx.Client(base_url=url, trust_env=False) as client:
+        (section,) = client.get("/v1/term", params={"term": "dog"}).json()["sections"]
+        assert [fact["evidence"][0]["layer"] for fact in section["facts"]] == ["mine", "world"]
+        assert [each["name"] for each in client.get("/v1/stats").json()["layers"]] == names(mine)
+        os.rename(world, f"{world}.away")
+        assert client.get("/v1/term", params={"term": "dog"}).status_code == 503
+        os.rename(f"{world}.away", world)
+        assert client.get("/ready").status_code == 200
 
 
 def test_a_cycle_is_refused_when_it_is_built_and_when_it_is_read(layer, mine, world):

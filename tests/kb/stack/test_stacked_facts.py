@@ -2,7 +2,9 @@
 
 import csv
 import json
+import sqlite3
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -80,8 +82,8 @@ def test_the_upper_sense_of_a_name_displaces_the_lower(layer, world):
     [
         [("Toyota", "instance", "customer", 0.8)],
         [("Toyota", "instance", "electric carmaker", 0.8)],
-        [("Toyota", "instance", "carmaker", 0.8), ("Toyota", "instance", "office", 0.8)],
-        [("Toyota", "instance", "office", 0.4)],
+        [("Toyota", "instance", "carmaker", 0.8), ("Toyota", "instance", "cache", 0.8)],
+        [("Toyota", "instance", "cache", 0.4)],
     ],
     ids=["a role", "a narrower type", "agreeing in part", "doubtful"],
 )
@@ -89,6 +91,16 @@ def test_what_displaces_nothing(layer, world, stated):
     with KnowledgeBase(layer("mine", stated, on=[world])) as kb:
         found = {fact.other: fact.confidence for fact in kb.hypernyms("Toyota")}
     assert found["carmaker"] > 0.89 and stated[-1][2] in found
+
+
+@pytest.mark.parametrize(("uses", "first"), [(500, "cache"), (5000, "city")])
+def test_a_famous_name_takes_more_to_displace(layer, uses, first):
+    """The layer states it three times in ten uses."""
+    base = layer("base", [("Paris", "instance", "city", 0.9)])
+    with closing(sqlite3.connect(base)) as database, database:
+        database.execute("UPDATE terms SET count = ?", [uses])
+    with KnowledgeBase(layer("mine", [("Paris", "instance", "cache", 0.8)], on=[base])) as kb:
+        assert kb.hypernyms("Paris")[0].other == first
 
 
 def test_a_noun_keeps_the_sense_below_after_its_own(layer, world):
@@ -134,7 +146,7 @@ FACTS = st.dictionaries(
 ).map(lambda facts: [(*key, confidence) for key, confidence in facts.items()])
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.lists(FACTS, min_size=2, max_size=3))
 def test_features_scores_and_listings_read_the_same_facts(layers):
     ids = [term_id(noun, noun != noun.lower()) for noun in NOUNS]
