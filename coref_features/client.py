@@ -4,7 +4,7 @@ import base64
 import json
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields, replace
 from typing import Any, Self
 
@@ -13,13 +13,24 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from coref_features import limits
-from coref_features.mentions import Mention, MentionLike, as_mentions, index_pairs, pairs_among
-from coref_features.results import Explanation, FeatureMatrix
+from coref_features.mentions import (
+    Mention,
+    MentionLike,
+    as_chains,
+    as_mentions,
+    index_pairs,
+    pairs_among,
+)
+from coref_features.results import ChainEntity, Explanation, FeatureMatrix
 from extractors.base.errors import CorefkbError, InputError, UnavailableError
 
 _ATTEMPTS = 3  # at getting all the parts of a large batch from one build
 _MENTION_BYTES = limits.BODY_BYTES - 16 * limits.INDEX_PAIRS - 1024  # the rest holds the indices
 _FIELDS = [field.name for field in fields(Mention)]
+
+
+class _NoRouteError(InputError):
+    """The server has no such route."""
 
 
 class FeatureClient:
@@ -94,6 +105,23 @@ class FeatureClient:
         records = _records(mentions)
         rows = np.arange(len(records))[:, None]
         return self._matrix("/v1/mentions", records, rows, lambda m, _: {"mentions": m}, groups)
+
+    def entities(self, chains: Iterable[Sequence[MentionLike]]) -> list[ChainEntity]:
+        """What each of one document's chains refers to. They are each other's context.
+
+        A document over the server's limits is sent in parts, each its own context.
+        """
+        checked = as_chains(chains)
+        parts = list(_chain_parts(list(map(_records, checked))))
+        try:
+            with self.one_build() if len(parts) > 1 else nullcontext():
+                replies = [self._post("/v1/entities", {"chains": part}, None) for part in parts]
+        except _NoRouteError:  # a server from before entities
+            from coref_features.lookup.chain_names import name_chains  # it loads the analyser
+
+            self.features([], groups=())  # or no server of ours, which this reports
+            return name_chains(checked)
+        return [ChainEntity.from_dict(each) for reply in replies for each in reply["entities"]]
 
     def explain(
         self, antecedent: MentionLike, anaphor: MentionLike, *, groups: Iterable[str] | None = None
@@ -170,6 +198,7 @@ class FeatureClient:
             return reply
         cause = reply.get("error") if is_ours else "that is not a corefkb server's reply."
         kind: type[CorefkbError] = UnavailableError if response.is_server_error else InputError
+        kind = _NoRouteError if response.status_code == httpx.codes.NOT_FOUND else kind
         raise kind(f"{self._label} answered {response.status_code}: {cause}")
 
 
@@ -189,6 +218,17 @@ def _records(mentions: Iterable[MentionLike]) -> list[Any]:
 
 def _sendable(text: str) -> str:
     return text[: limits.MENTION_CHARACTERS].encode(errors="replace").decode()
+
+
+def _chain_parts(chains: list[list[Any]]) -> Iterator[list[list[Any]]]:
+    """Runs of chains that fit a request. One that is too long by itself keeps its start."""
+    if sum(map(len, chains)) <= limits.MENTIONS and len(json.dumps(chains)) <= _MENTION_BYTES:
+        yield chains
+    elif len(chains) == 1:
+        yield from _chain_parts([chains[0][: len(chains[0]) // 2]])
+    else:
+        yield from _chain_parts(chains[: len(chains) // 2])
+        yield from _chain_parts(chains[len(chains) // 2 :])
 
 
 def _parts(

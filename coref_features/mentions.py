@@ -1,6 +1,6 @@
 """What a caller says about a mention."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -33,9 +33,11 @@ class Mention:
     role: Role | None = field(default=None, kw_only=True)
     # The next few words, which tell whether an "it" is empty.
     after: str | None = field(default=None, kw_only=True)
+    # The id of a name's entity, where the caller knows it: "wikipedia:Nikola Tesla".
+    entity: str | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        optional = (self.head, self.lemma, self.entity_type, self.verb, self.after)
+        optional = (self.head, self.lemma, self.entity_type, self.verb, self.after, self.entity)
         for words in (self.text, *(each for each in optional if each is not None)):
             if not isinstance(words, str):
                 raise InputError(f"a mention's words must be strings, and one is {words!r:.60}.")
@@ -65,6 +67,15 @@ def as_mentions(mentions: Iterable[MentionLike]) -> list[Mention]:
     if isinstance(mentions, str | Mention):  # a string would pass for a list of letters
         raise InputError(f"give a list of mentions, not the one mention {mentions!r:.60}.")
     return list(map(as_mention, mentions))
+
+
+def as_chains(chains: Iterable[Sequence[MentionLike]]) -> list[list[Mention]]:
+    if isinstance(chains, str | Mention):
+        raise InputError(f"give a list of chains, not the one mention {chains!r:.60}.")
+    checked = list(map(as_mentions, chains))
+    if not all(checked):
+        raise InputError(f"chain {checked.index([])} has no mentions. Leave it out.")
+    return checked
 
 
 def index_pairs(

@@ -1,5 +1,6 @@
 """What the feature service returns, whether it is local or remote."""
 
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -31,6 +32,34 @@ class FeatureMatrix:
         cells = self.values.astype(np.float64).round(6).astype(object)
         cells[np.isnan(self.values)] = None
         return cells.tolist()
+
+
+@dataclass(frozen=True)
+class ChainEntity:
+    """What a chain of mentions refers to. Only `name` is there if no entity is known."""
+
+    name: str
+    id: str | None = None  # the same in every knowledge base: "wikipedia:Nikola Tesla"
+    types: tuple[str, ...] = ()  # the surest first
+    confidence: float | None = None  # that it is this entity
+    item: str | None = None  # in Wikidata
+    countries: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()
+    fields: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """For JSON, without what is unknown."""
+        known = {name: value for name, value in vars(self).items() if value or name == "name"}
+        return {name: list(v) if isinstance(v, tuple) else v for name, v in known.items()}
+
+    @classmethod
+    def from_dict(cls, given: Mapping[str, Any]) -> "ChainEntity":
+        """Fields that a later release adds are ignored."""
+        known = {f.name: given[f.name] for f in dataclasses.fields(cls) if f.name in given}
+        values: dict[str, Any] = {
+            n: tuple(v) if isinstance(v, list) else v for n, v in known.items()
+        }
+        return cls(**values)
 
 
 @dataclass(frozen=True)

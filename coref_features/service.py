@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from coref_features.groups import FEATURE_VERSION, choose_groups
 from coref_features.groups.base import Group
+from coref_features.groups.entity_chains import chain_entities
 from coref_features.limits import DEFAULT_CACHE_SIZE
 from coref_features.lookup.batch import Batch
 from coref_features.lookup.cache import Cache
-from coref_features.mentions import MentionLike, as_mentions, index_pairs, pairs_among
-from coref_features.results import Explanation, FeatureMatrix, Reading, Reason
+from coref_features.mentions import MentionLike, as_chains, as_mentions, index_pairs, pairs_among
+from coref_features.results import ChainEntity, Explanation, FeatureMatrix, Reading, Reason
 from kb.knowledge_base import KnowledgeBase
 from kb.read.knowledge import Knowledge
 from kb.store import Store, Target, open_store
@@ -93,6 +94,16 @@ class FeatureService:
         return FeatureMatrix(
             names, _join(blocks, len(batch.mentions)), batch.build, FEATURE_VERSION
         )
+
+    def entities(self, chains: Iterable[Sequence[MentionLike]]) -> list[ChainEntity]:
+        """What each of one document's chains refers to. They are each other's context.
+
+        >>> service.entities([["Tesla", "the carmaker", "it"]])[0].id  # doctest: +SKIP
+        'wikipedia:Tesla Motors'
+        """
+        checked = as_chains(chains)
+        with self._batch([mention for chain in checked for mention in chain]) as batch:
+            return chain_entities(batch, list(map(len, checked)))
 
     def explain(
         self, antecedent: MentionLike, anaphor: MentionLike, *, groups: Iterable[str] | None = None

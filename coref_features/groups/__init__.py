@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from coref_features.groups import agreement, context, mined, wikipedia, wordnet
+from coref_features.groups import agreement, context, entity, mined, wikipedia, wordnet
 from coref_features.groups.base import Feature, Group
 from extractors.base.errors import InputError
 
@@ -10,10 +10,11 @@ __all__ = ["FEATURE_VERSION", "GROUPS", "Feature", "Group", "choose_groups"]
 
 # Raised when a release adds features. None is ever removed or given another meaning, since users'
 # models name them: a changed meaning takes a new name. Nothing may refuse on this number.
-FEATURE_VERSION = 1
+FEATURE_VERSION = 2
 
 GROUPS = {
-    module.group.name: module.group for module in (wordnet, wikipedia, mined, agreement, context)
+    module.group.name: module.group
+    for module in (wordnet, wikipedia, mined, agreement, context, entity)
 }
 
 

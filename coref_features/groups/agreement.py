@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from operator import methodcaller
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,28 +11,29 @@ from coref_features.groups.base import Group
 from coref_features.lookup.backoff import Lookup
 from coref_features.lookup.bags import Column, Indices, where_known
 from coref_features.lookup.batch import Batch
+from coref_features.lookup.entities import ChosenSense
 from coref_features.lookup.phrases import Phrase
 from coref_features.results import Example, Reason
 from extractors.base.terms import term_id
 from extractors.english.mention_words import PRONOUN_OF_GENDER
 from extractors.english.pronouns import PRONOUNS, THEY
 from kb.read import profiles
+from kb.read.entity_classes import class_fit
 from kb.read.profiles import Profile, Query
 from kb.schema.profiles import CLASSES, GENDERS
 
 _HALF_WEIGHT = 5  # this many observations give a weight of 0.5
 _ENTITY_ODDS = 5  # how much likelier a class becomes when the caller's tagger names it
-_ENTITY_CLASSES = {
-    **{name: name for name in CLASSES},
-    **dict.fromkeys(["per", "norp"], "person"),
-    **dict.fromkeys(["org", "organization"], "organisation"),
-    **dict.fromkeys(["gpe", "loc", "fac", "location"], "place"),
-    **dict.fromkeys(["product", "object"], "thing"),
-    **dict.fromkeys(["work_of_art", "law", "language", "abstract"], "abstraction"),
-    "date": "time",
-}
 _UNKNOWN = float("nan")
 _ANY_NAME = (0.45, 0.45, 0.09, 0.01)  # a person of either gender
+_AGREEING = 0.8
+_ENTITY_GENDERS = {
+    "masculine": (0.97, 0.01, 0.01, 0.01),
+    "feminine": (0.01, 0.97, 0.01, 0.01),
+    "neuter": (0.01, 0.01, 0.95, 0.03),
+    "plural": (0.01, 0.01, 0.38, 0.6),
+}
+_AN_ORGANISATION = (0.01, 0.01, 0.83, 0.15)
 
 
 class AgreementRow(NamedTuple):
@@ -55,10 +56,43 @@ def _load_rows(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, AgreementRow
         phrase = lookup.phrase
         candidates = [found[query] for query in each] or [Profile()]
         profile = next((p for p in candidates if p.basis in ("phrase", "honorific")), candidates[0])
+        if lookup.sense and "correction" not in profile.reasons:
+            profile = _of_entity(profile, lookup.sense)
         values = _of_pronoun(phrase) if phrase.kind == "pronoun" else _of_noun(phrase, profile)
         values += [_number(phrase.plural), phrase.kind == "pronoun" and phrase.head in THEY]
         rows[lookup] = AgreementRow(profile, np.array(values, dtype=np.float32))
     return rows
+
+
+def _of_entity(profile: Profile, sense: ChosenSense) -> Profile:
+    """A name's profile is that of all its bearers. It stands only if it describes this one."""
+    entity, kind = sense.entity, sense.entity.semantic_class
+    if not kind or not entity.is_name or profile.basis == "honorific":
+        return profile
+    is_person, personal = kind == "person", profile.classes.get("person", 0.5)
+    agrees = personal >= _AGREEING if is_person else personal <= 1 - _AGREEING
+    if is_person and entity.gender:
+        agrees &= (getattr(profile, entity.gender) or 0) >= _AGREEING and not profile.surname
+    if not entity.key and not sense.has_rivals:
+        return profile
+    if agrees and class_fit(kind, [profile.classes[name] for name in CLASSES]) >= 0.4:
+        return profile
+    if kind == "animal" and not entity.gender:
+        return profile
+    genders = _ENTITY_GENDERS.get(entity.gender or "", _ANY_NAME)
+    if is_person and not entity.gender and profile.basis and personal >= 0.5:
+        genders = tuple(getattr(profile, gender) for gender in GENDERS)
+    elif kind == "organisation" and entity.gender == "neuter":
+        genders = _AN_ORGANISATION
+    shares: dict[str, Any] = dict(zip(GENDERS, genders, strict=True))
+    return Profile(
+        **shares,
+        animate=0.97 if kind in ("person", "animal") else 0.03,
+        classes={name: 0.93 if name == kind else 0.01 for name in CLASSES},
+        counts={entity.gender or GENDERS[0]: _HALF_WEIGHT * bool(entity.gender)},
+        basis="entity",
+        matched=entity.name,
+    )
 
 
 def _load_profiles(batch: Batch, queries: list[Query]) -> dict[Query, Profile]:
@@ -109,14 +143,14 @@ def _of_noun(phrase: Phrase, profile: Profile) -> list[float]:
     if _is_word_as_name(phrase, profile):
         genders, classes = _halfway(genders, _ANY_NAME), _halfway(classes, _is("person"))
         animate = (animate + 1) / 2
-    if tagged := _ENTITY_CLASSES.get((phrase.entity_type or "").lower()):
+    if (tagged := phrase.tagged_class) and profile.basis != "entity":
         # Washington tagged as a person is more likely "he" than Washington at large.
         is_person, is_animate = tagged == "person", tagged in ("person", "animal")
         genders = _favour(genders, [is_person, is_person, not is_person, not is_person])
         classes = _favour(classes if profile.classes else [1] * len(CLASSES), _is(tagged))
         animate = 0.5 if profile.animate is None else animate
         animate = _favour([animate, 1 - animate], [is_animate, not is_animate])[0]
-    if phrase.coordinated or (phrase.plural and profile.basis != "phrase"):
+    if phrase.coordinated or (phrase.plural and profile.basis not in ("phrase", "entity")):
         genders = [0.01, 0.01, 0.01, 0.97]
     weight = profile.count / (profile.count + _HALF_WEIGHT) if profile.basis else _UNKNOWN
     return [*genders, *classes, animate, 1 if profile.basis == "honorific" else weight]
@@ -169,7 +203,7 @@ class AgreementPairs(NamedTuple):
 
 class AgreementData(AgreementColumns):
     def __init__(self, batch: Batch) -> None:
-        self._batch = batch
+        self.batch = batch
         self.unit, self._rows = batch.lookup_index, agreement_rows(batch)
         self._values = np.array([each.values for each in self._rows], dtype=np.float32)
         super().__init__(self._values.reshape(-1, len(GENDERS) + len(CLASSES) + 4))
@@ -180,11 +214,11 @@ class AgreementData(AgreementColumns):
         )
 
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
-        phrases = [self._batch.lookups[unit].phrase for unit in (antecedent, anaphor)]
+        phrases = [self.batch.lookups[unit].phrase for unit in (antecedent, anaphor)]
         with_pronoun = any(phrase.kind == "pronoun" for phrase in phrases)
         for phrase, unit in zip(phrases, (antecedent, anaphor), strict=True):
             if self._rows[unit].profile.basis:
-                yield _reason(self._batch, phrase, self._rows[unit], with_pronoun)
+                yield _reason(self.batch, phrase, self._rows[unit], with_pronoun)
 
 
 group = Group("agreement", AgreementData)

@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.lookup.bags import Indices
+from coref_features.lookup.bags import Column, Indices
 from coref_features.lookup.batch import Batch
 from coref_features.mentions import MentionLike
 from coref_features.results import Example, Reason
@@ -35,6 +35,7 @@ class GroupData(Protocol):
     Mentions that the group cannot tell apart share a *unit*, and are worked out once.
     """
 
+    batch: Batch
     unit: Indices  # for each mention of the batch; -1 where nothing is known
 
     def pairs(self, antecedents: Indices, anaphors: Indices) -> Any:
@@ -48,6 +49,8 @@ class GroupData(Protocol):
 class Group:
     name: str
     load: Callable[[Batch], GroupData]
+    # Given the batch, its pairs of mentions and their columns by name, which it may change.
+    revise: Callable[[Batch, Indices, dict[str, Column]], None] | None = None
     pair_features: list[Feature] = field(default_factory=list)
     mention_features: list[Feature] = field(default_factory=list)
 
@@ -102,7 +105,11 @@ class Group:
                 table[start : start + len(chunk), column] = feature.compute(given)
         places = np.full(len(pairs), -1)
         places[known] = place
-        return table[places]
+        values = table[places]
+        if self.revise:
+            names = (feature.name for feature in self.pair_features)
+            self.revise(data.batch, pairs, dict(zip(names, values.T, strict=True)))
+        return values
 
     def of_mentions(self, data: GroupData) -> NDArray[np.float32]:
         """A row for each of the batch's mentions."""

@@ -156,7 +156,7 @@ def fact_reasons(
 def _origins(relation: Relation, fact: Fact) -> str:
     is_graded = relation >= Relation.SUBJECT and relation is not Relation.CONTRAST
     score = f"PPMI {fact.ppmi or 0:.1f}" if is_graded else f"confidence {fact.confidence:.2f}"
-    origins = [f"{s.count:,}× “{s.pattern}” in {s.source}" for s in fact.evidence[:_MOST_ORIGINS]]
+    origins = [f"{s.count:,}× “{s.pattern}” in {s.origin}" for s in fact.evidence[:_MOST_ORIGINS]]
     if (more := len(fact.evidence) - _MOST_ORIGINS) > 0:
         origins.append(f"{more} more")
     return "; ".join([score, *origins])

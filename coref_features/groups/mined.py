@@ -8,12 +8,16 @@ import numpy as np
 
 from coref_features.groups.base import Group
 from coref_features.groups.corrections import block_reasons, is_blocked
+from coref_features.groups.entity_units import EntityUnits
 from coref_features.groups.lexical import fact_reasons
 from coref_features.groups.mined_terms import FAMILIES, NEIGHBOURS, MinedTerms
 from coref_features.lookup.bags import Column, Indices, highest, where_known
+from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
 from extractors.english.mention_words import ANCHOR_NOUNS
 from kb.schema.relations import IS_A, PART_OF, SMOOTHING_SPACES, Relation, Space
+
+_CORRECTED = 0.9999
 
 
 class MinedData(MinedTerms):
@@ -90,7 +94,19 @@ def _best_known(size: int, pair: Indices, cosines: Column) -> Column:
     return highest(size, pair[known], cosines[known].clip(-1, 1), np.nan)
 
 
-group = Group("mined", MinedData)
+def _by_entity(batch: Batch, pairs: Indices, columns: dict[str, Column]) -> None:
+    """A name is an instance of what its entity is, and not of what only its namesakes are."""
+    if not any(lookup.sense for lookup in batch.lookups):
+        return
+    known, units = EntityUnits(batch), batch.lookup_index[pairs]
+    for name, (names, others) in (("instance_of", units.T), ("has_instance", units.T[::-1])):
+        rows = np.flatnonzero(known.is_named[names] & known.is_described[others])
+        names, others, stated = names[rows], others[rows], columns[f"mined_{name}"][rows]
+        stated[known.is_anothers(names, others) & (stated < _CORRECTED)] = 0
+        columns[f"mined_{name}"][rows] = np.fmax(stated, known.is_a(names, others))
+
+
+group = Group("mined", MinedData, _by_entity)
 
 
 @group.feature("0 to 1", "a violin", "the instrument")

@@ -35,7 +35,13 @@ FAMILIES = {
     ),
     "other": ("and other", "other than", "like other", "X, like other"),
     "copula": ("is a", "the X is a", "is the", "kind of", "one of", "which is a", "both are"),
-    "apposition": ("apposition", "definite apposition", "name in apposition", "called"),
+    "apposition": (
+        "apposition",
+        "definite apposition",
+        "name in apposition",
+        "called",
+        "defined term",
+    ),
     "title": ("title and name", "place of"),
     "definition": ("first sentence", "category"),
 }

@@ -9,6 +9,7 @@ from coref_features.lookup.backoff import Lookup, meanings_of
 from coref_features.lookup.bags import Bag, Bags, bags_of, term_keys
 from coref_features.lookup.batch import Batch
 from extractors.base.terms import term_id
+from kb.read.entities import ARTICLE
 from kb.read.knowledge import Knowledge
 from kb.read.taxonomy import distances
 from kb.read.wikipedia import AliasKind, Edge, Meaning
@@ -52,7 +53,13 @@ def _unit(lookup: Lookup, found: Mapping[str, list[Meaning]]) -> PageUnit:
         if AliasKind.DEMONYM in meaning.kinds
     )
     heads = tuple(term.id for term in lookup.terms if not term.is_name)
-    return PageUnit(next(filter(None, choices), ()), places, heads)
+    pages = next(filter(None, choices), ())
+    if lookup.sense and not lookup.sense.is_usual:  # not the inventor's, for the carmaker
+        title = lookup.sense.entity.key.removeprefix(ARTICLE)
+        every = (meaning for term in lookup.terms for meaning in found.get(term.lemma, ()))
+        own = [meaning for meaning in every if meaning.title == title and not meaning.is_category]
+        pages = tuple(each._replace(prior=lookup.sense.confidence) for each in own[:1])
+    return PageUnit(pages, places, heads)
 
 
 def _choose(same: Sequence[Meaning], is_name: bool) -> tuple[Meaning, ...]:

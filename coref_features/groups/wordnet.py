@@ -50,7 +50,7 @@ _SOON_AGREEMENT = np.array(
 
 class WordNetData:
     def __init__(self, batch: Batch) -> None:
-        self._batch = batch
+        self.batch = batch
         self.senses, self.unit = batch.units(senses_of(batch))
         loaded = batch.load(load_words, self.senses)
         self.words = [loaded[senses] for senses in self.senses]
@@ -83,7 +83,7 @@ class WordNetData:
         return WordNetPairs(self, antecedents, anaphors)
 
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
-        return _reasons(self._batch, self.pairs(np.array([antecedent]), np.array([anaphor])))
+        return _reasons(self.batch, self.pairs(np.array([antecedent]), np.array([anaphor])))
 
 
 class WordNetPairs:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from coref_features.lookup.backoff import Lookup
 from coref_features.lookup.bags import Bag, bags_of
 from coref_features.lookup.batch import Batch
+from kb.read.entities import Entity
 from kb.read.knowledge import Knowledge
 from kb.read.wordnet import Pointer, Synset, WordSense
 
@@ -82,9 +83,18 @@ def _choose_senses(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, Senses]:
             senses = tuple(events.get(lookup.phrase.head, ()))
         else:
             senses = next(filter(None, _readings(lookup, nouns)), ())
+        if senses and lookup.sense and lookup.sense.has_rivals:
+            senses = _of_entity(lookup.sense.entity, senses, batch.ask(Knowledge.synsets, senses))
         if senses:
             chosen[lookup] = senses
     return chosen
+
+
+def _of_entity(entity: Entity, senses: Senses, synsets: Mapping[int, Synset]) -> Senses:
+    """Its own synset, or else those that are people if it is one, and no people if it is not."""
+    own = tuple(sense for sense in senses if synsets[sense].name == entity.synset)
+    is_person = entity.semantic_class == "person"
+    return own or tuple(s for s in senses if (synsets[s].lexname == "person") == is_person)
 
 
 def _readings(lookup: Lookup, nouns: Mapping[str, list[WordSense]]) -> Iterator[Senses]:

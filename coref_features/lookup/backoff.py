@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from coref_features.lookup.entities import ChosenSense, names_of
 from coref_features.lookup.phrases import Phrase, TermKey
 from extractors.english.wordlists import DESIGNATORS, HONORIFICS, TITLES
 from kb.read.wikipedia import AliasKind, Meaning
@@ -29,19 +30,66 @@ class Lookup:
     attested: tuple[TermKey, ...]  # the few to take mined knowledge from
     coverage: float  # the share of the mention's words that the first of those has
     uses: int  # in the corpus, of the most frequent of those
+    sense: ChosenSense | None = None  # the entity that a name stands for, if that is clear
+
+    @property
+    def is_common_noun(self) -> bool:
+        """For all its capital: "the University"."""
+        return self.phrase.has_determiner and bool(self.terms) and not self.terms[0].is_name
 
 
-def possible_terms(phrase: Phrase, meanings: Meanings) -> Iterator[TermKey]:
+def possible_terms(
+    phrase: Phrase, meanings: Meanings, sense: ChosenSense | None
+) -> Iterator[TermKey]:
     """Every term whose count `lookup_of` may ask for."""
     yield from (*phrase.terms, *_other_readings(phrase))
     if _is_name(phrase):
         yield from filter(None, (_title(phrase, term, meanings) for term in phrase.terms))
         yield from _first_word(phrase)
+        yield from [TermKey.of(sense.entity.name, True)] if sense else ()
         yield from map(TermKey.of, _titles_in(phrase))
 
 
 def lookup_of(phrase: Phrase, counts: Counts, meanings: Meanings) -> Lookup:
+    """By names alone, which is all that format 1 has."""
     terms = _of_name(phrase, counts, meanings) if _is_name(phrase) else _of_noun(phrase, counts)
+    return _lookup(phrase, terms, counts)
+
+
+def lookup_by_sense(
+    phrase: Phrase, counts: Counts, meanings: Meanings, sense: ChosenSense | None
+) -> Lookup:
+    """Without the terms that hold what is known of the name's other bearers."""
+    if not _is_name(phrase):
+        return lookup_of(phrase, counts, meanings)
+    terms, own = _of_name(phrase, counts, meanings), names_of(phrase)
+    if not terms[0].is_name and phrase.has_determiner and not phrase.entity:  # the University
+        return _lookup(phrase, terms, counts)
+    if sense is None or not sense.entity.is_name or not sense.entity.key:
+        if phrase.entity and not sense:  # the caller says that it is none of the known bearers
+            own = [term for term in own if " " in term.lemma]
+        is_anothers = [t in phrase.terms and " " not in t.lemma and t not in own for t in terms]
+        # What follows another's name is the title of that other's article.
+        end = (*is_anothers, True).index(True)
+        kept = [*terms[:end], *(term for term in terms[end:] if not term.is_name)]
+        return _lookup(phrase, kept, counts, sense)
+    title = TermKey.of(sense.entity.name, True)
+    names = [term for term in terms if term in own]
+    nouns = [term for term in terms if not term.is_name]
+    if sense.is_usual:
+        first = () if terms[0].is_name else terms[:1]  # "Water boils."
+        return _lookup(phrase, [*first, *names, title, *nouns], counts, sense)
+    return _lookup(phrase, [title, *(nouns if " " in phrase.core else ())], counts, sense)
+
+
+def own_lookup(phrase: Phrase, counts: Counts, sense: ChosenSense | None) -> Lookup:
+    """An upper layer's own name is nothing else: the user's Heron is no bird."""
+    return _lookup(phrase, phrase.terms[:1], counts, sense)
+
+
+def _lookup(
+    phrase: Phrase, terms: Sequence[TermKey], counts: Counts, sense: ChosenSense | None = None
+) -> Lookup:
     terms = tuple(dict.fromkeys(terms))
     known = [term for term in terms if term.id in counts]
     # A name, its article's title and its noun; or the longest compound and its head.
@@ -49,7 +97,7 @@ def lookup_of(phrase: Phrase, counts: Counts, meanings: Meanings) -> Lookup:
     words = attested[0].lemma.count(" ") + 1 if attested else 0
     coverage = min(words / (phrase.core.count(" ") + 1), 1)
     uses = max((counts[term.id] for term in attested), default=0)
-    return Lookup(phrase, terms, attested, coverage, uses)
+    return Lookup(phrase, terms, attested, coverage, uses, sense)
 
 
 def meanings_of(phrase: Phrase, term: TermKey, meanings: Meanings) -> list[Meaning]:

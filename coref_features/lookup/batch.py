@@ -4,19 +4,29 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import TypeVar
 
-from coref_features.lookup.backoff import Lookup, lookup_of, possible_terms
+from coref_features.lookup.backoff import (
+    Lookup,
+    lookup_by_sense,
+    lookup_of,
+    own_lookup,
+    possible_terms,
+)
 from coref_features.lookup.bags import Indices, number
 from coref_features.lookup.cache import Cache
+from coref_features.lookup.entities import ChosenSense, choose_sense, names_of
 from coref_features.lookup.phrases import Phrase, read_phrases
 from coref_features.mentions import Mention
+from kb.read.entities import Entity
 from kb.read.knowledge import Knowledge
+from kb.read.senses import NamedSense, look_up_entities, look_up_senses
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 # All that decides how a mention is read. Its verb does not, so every "he" is read once.
 _Wording = tuple[object, ...]
-_wording = attrgetter("text", "head", "lemma", "kind", "plural", "entity_type")
+_wording = attrgetter("text", "head", "lemma", "kind", "plural", "entity_type", "entity")
+_MOST_SENSES = 16
 
 
 class Batch:
@@ -27,6 +37,8 @@ class Batch:
         self.build = knowledge.build
         self.knowledge = knowledge
         self.corpus_words = sum(source.words or 0 for source in knowledge.manifest.sources)
+        # Format 1's entities are guesses from its titles, which the older features do without.
+        self.has_entities = bool(knowledge.manifest.tables.get("entity_names"))
         self._cache = cache
         # The distinct lookups, and each mention's place among them.
         self.lookups, self.lookup_index = self._read()
@@ -67,9 +79,46 @@ class Batch:
         return number(map(lookups.__getitem__, wordings))
 
 
+def senses_for(batch: Batch, phrases: Iterable[Phrase]) -> dict[Phrase, list[NamedSense]]:
+    """The senses of the fullest form of each name that has any."""
+    names = {phrase: names_of(phrase) for phrase in phrases if phrase.kind == "name"}
+    found = batch.load(_load_senses, (term.lemma for terms in names.values() for term in terms))
+    return {
+        phrase: next((found[term.lemma] for term in terms if term.lemma in found), [])
+        for phrase, terms in names.items()
+    }
+
+
+def chosen_senses(batch: Batch, phrases: Sequence[Phrase]) -> dict[Phrase, ChosenSense | None]:
+    """Each name's entity, by its own words and type alone, so that no batch changes a value."""
+    pinned = batch.load(load_entities, (phrase.entity for phrase in phrases if phrase.entity))
+    chosen = {}
+    for phrase, senses in senses_for(batch, phrases).items():
+        if not phrase.entity:
+            chosen[phrase] = choose_sense(phrase, senses)
+        else:
+            entity = pinned.get(phrase.entity)
+            chosen[phrase] = entity and ChosenSense.given(senses, entity)
+    return chosen
+
+
+def _load_senses(batch: Batch, names: list[str]) -> dict[str, list[NamedSense]]:
+    return look_up_senses(batch.knowledge, names, _MOST_SENSES)
+
+
+def load_entities(batch: Batch, keys: list[str]) -> Mapping[str, Entity]:
+    return look_up_entities(batch.knowledge, keys)
+
+
 def _lookups(batch: Batch, phrases: list[Phrase]) -> dict[Phrase, Lookup]:
-    names = (term.lemma for phrase in phrases if phrase.kind == "name" for term in phrase.terms)
-    pages = batch.ask(Knowledge.meanings, names)
-    ids = (term.id for phrase in phrases for term in possible_terms(phrase, pages))
+    named = [phrase for phrase in phrases if phrase.kind == "name" and phrase.terms]
+    pages = batch.ask(Knowledge.meanings, (term.lemma for each in named for term in each.terms))
+    senses = chosen_senses(batch, named) if batch.has_entities else {}
+    ids = (term.id for each in phrases for term in possible_terms(each, pages, senses.get(each)))
     counts = batch.ask(Knowledge.term_counts, ids)
-    return {phrase: lookup_of(phrase, counts, pages) for phrase in phrases}
+    if batch.has_entities:
+        found = {each: lookup_by_sense(each, counts, pages, senses.get(each)) for each in phrases}
+    else:
+        found = {each: lookup_of(each, counts, pages) for each in phrases}
+    own = batch.knowledge.own_names([each.terms[0].id for each in named]) if named else ()
+    return found | {p: own_lookup(p, counts, senses.get(p)) for p in named if p.terms[0].id in own}

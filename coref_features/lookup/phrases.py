@@ -21,10 +21,20 @@ from extractors.english.mention_words import (
 )
 from extractors.english.pronouns import PRONOUNS
 from extractors.english.wordlists import HONORIFICS
+from kb.schema.profiles import CLASSES
 
 _LONGEST_NAME = 8  # words
 _LONGEST_COMPOUND = 3
 _MOST_MODIFIERS = 4
+_ENTITY_CLASSES = {
+    **{name: name for name in CLASSES},
+    **dict.fromkeys(["per", "norp"], "person"),
+    **dict.fromkeys(["org", "organization"], "organisation"),
+    **dict.fromkeys(["gpe", "loc", "fac", "location"], "place"),
+    **dict.fromkeys(["product", "object"], "thing"),
+    **dict.fromkeys(["work_of_art", "law", "language", "abstract"], "abstraction"),
+    "date": "time",
+}
 
 _WORD = re.compile(r"'s\b|\w+(?:(?:[-.&]|'(?!s\b))\w+)*\.?|[,;:()&]")
 _SPACED_INITIALS = re.compile(r"\b[A-Z]\.(?: [A-Z]\.)+(?! ?[A-Z])")  # U. S., but not J. S. Bach
@@ -55,6 +65,11 @@ class Phrase(NamedTuple):
     has_determiner: bool = False
     coordinated: bool = False  # the head is only the first of a list
     entity_type: str | None = None
+    entity: str | None = None  # its key, if the caller gave one
+
+    @property
+    def tagged_class(self) -> str | None:
+        return _ENTITY_CLASSES.get((self.entity_type or "").lower())
 
     @property
     def modifier_ids(self) -> tuple[int, ...]:
@@ -123,6 +138,7 @@ def _read(mention: Mention) -> Phrase:
         coordinated=bool(mention.plural) and "and" in same_level,
         has_determiner=words[0].lower() in DETERMINERS,
         entity_type=mention.entity_type or ("PERSON" if _has_honorific(before) else None),
+        entity=mention.entity,
     )
 
 

@@ -28,6 +28,7 @@ HEADING_NOUN = re.compile(
     r"period|season|performance|information|description|production|design)\.?$"
 )
 
+DISAMBIGUATION_QUALIFIER = "(disambiguation)"
 DISAMBIGUATION = re.compile(
     r"\b(?:may|can|might|could) (?:also )?(?:refer to|mean|stand for|be:)|\brefers? to:"
     r"|\bis an? (?:name,|(?:[\w-]+ ){0,3}(?:surname|(?:family|given|first|last) name)\b)"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from extractors.analyser.analysis import Analysis, Determiner
-from extractors.base.documents import Document, Link
+from extractors.base.documents import Link
 from extractors.english import articles
 from extractors.english.wordlists import (
     DESIGNATORS,
@@ -18,6 +18,7 @@ from extractors.english.wordlists import (
 )
 from extractors.miners.acronyms import defined_acronyms, initials
 from extractors.miners.evidence import Collector
+from extractors.miners.titles import is_about_a_name
 
 _LONGEST_LEAD = 500
 _MOST_USES = 30  # one long article must not outweigh the rest of the evidence
@@ -105,7 +106,7 @@ class _Articles:
             if not (document.encyclopedic and document.title) or first == end:
                 continue
             title, lead = document.title, self._analysis.sentences[first][:_LONGEST_LEAD]
-            if _is_about_a_name(document, lead):
+            if is_about_a_name(document, lead):
                 continue
             yield Link("title", title, title)
             name = _QUALIFIER.sub("", title)
@@ -179,14 +180,6 @@ class _Articles:
                     return
         if is_country and adjectives and adjectives[0][1] >= _LEAST_IRREGULAR_USES:
             yield adjectives[0]  # Dutch, British, Swiss
-
-
-def _is_about_a_name(document: Document, lead: str) -> bool:
-    """A disambiguation page. In plain text its lists are gone, and their colons remain."""
-    if document.title.endswith("(disambiguation)") or articles.DISAMBIGUATION.search(lead):
-        return True
-    is_stub = len(document.text) < _LONGEST_LEAD and " " not in document.title
-    return is_stub and document.text.partition("\n")[0].endswith(":")
 
 
 def _lead_names(subject: str, name: str, title: str) -> Iterator[Link]:

@@ -72,6 +72,9 @@ class Entity:
     uses: int = 0
     facts: tuple[EntityFact, ...] = ()  # by layer, then the surest first
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     def values(self, attribute: Attribute, least: float = 0.5) -> list[str]:
         return [f.value for f in self.facts if f.attribute is attribute and f.confidence >= least]
 

@@ -53,6 +53,9 @@ class Knowledge(Protocol):
     ) -> list[Term]:
         """The most used first. `lengths` are the least and the greatest of their lemmas."""
 
+    def own_names(self, ids: Ids) -> set[int]:
+        """The names to which an upper layer gives a sense of its own: a user's Heron is a cache."""
+
     # Facts in bulk, for features and scores
 
     def fact_rows(self, ids: Ids, relations: Iterable[Relation]) -> TermRows:

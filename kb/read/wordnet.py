@@ -14,6 +14,13 @@ NOUN_FILES = (
     *("plant", "possession", "process", "quantity", "relation", "shape", "state", "substance"),
     "time",
 )
+# The semantic class of each file's nouns. The rest are abstractions.
+CLASS_OF_LEXNAME = {
+    **{name: name for name in ("person", "animal", "time", "event")},
+    **dict.fromkeys(("artifact", "body", "food", "object", "plant", "substance"), "thing"),
+    "group": "organisation",
+    "location": "place",
+}
 _ANCESTOR = struct.Struct("<iB")
 
 

@@ -103,7 +103,7 @@ class MiningJob:
         runner.map("Mining", partial(mine_shard, self._mining), tasks, light)
 
     def _add_up(self, shards: Sequence[Shard]) -> dict[str, list[tuple[str, str]]]:
-        """Fill `sizes`, and list the shards that have text and those that have links or items."""
+        """Fill `sizes`, and list the shards that have text, links, items and topics."""
         sizes = self.sizes
         for split in self._splits:
             notes = split.entry.require_notes()
@@ -111,13 +111,18 @@ class MiningJob:
             for content, count in notes["files"].items():
                 if name := split.bundle.source or (count and content):
                     sizes.by_source[name]["files"] += count
-        having: dict[str, list[tuple[str, str]]] = {"text": [], "links": [], "items": []}
+        having: dict[str, list[tuple[str, str]]] = {
+            "text": [],
+            "links": [],
+            "items": [],
+            "topics": [],
+        }
         for shard in sorted(shards, key=lambda shard: (shard.mined.key, shard.source)):
             notes = shard.mined.require_notes()
             sizes.tally.merge(Tally.from_dict(notes.pop("tally")))
             sizes.by_source[shard.source].update(notes)
-            for kind, size in (("text", "documents"), ("links", "links"), ("items", "items")):
-                if notes[size]:
+            for kind in having:
+                if notes["documents" if kind == "text" else kind]:
                     having[kind].append((shard.mined.key, shard.source))
         if self._splits and not any(map(sizes.of, ("words", "links", "items"))):
             reasons = "".join(f"\n  {line}" for line in sizes.tally.describe())

@@ -13,12 +13,13 @@ import pyarrow as pa
 from extractors.analyser import analyse
 from extractors.base.documents import Document, Link, WikidataItem
 from extractors.base.errors import InputError, JobError
+from extractors.miners.topics import Topic, find_topics
 from extractors.registry import find_links, observe
 from pipelines.execution import files
 from pipelines.execution.cache import CacheEntry, checksum, code_version, key_of, require_same_code
 from pipelines.execution.parquet import write_table
 from pipelines.mining.bundles import Bundle
-from pipelines.mining.corpus import ITEMS_FILE, LINKS_FILE, items_table
+from pipelines.mining.corpus import ITEMS_FILE, LINKS_FILE, TOPICS_FILE, items_table, topics_table
 from pipelines.mining.counts import SHARD_FILES, write_mined
 from pipelines.mining.word2vec import TOKENS_FILE, write_tokens
 from pipelines.readers import Record, Tally, WikiPage, clean, read_records, suggesting_exclusion
@@ -177,6 +178,7 @@ def mine_shard(mining: Mining, shard: Shard) -> None:
     documents: list[Document] = []
     links: list[Link] = []
     items: list[WikidataItem] = []
+    topics: list[Topic] = []
     for record in _read_shard(shard):
         for cleaned in clean(record, tally):
             if isinstance(cleaned, Link):
@@ -192,6 +194,9 @@ def mine_shard(mining: Mining, shard: Shard) -> None:
             place = f"{documents[0].title or documents[0].id} or after"
             tally.skip("overlong sentence", place, analysis.overlong_sentences)
         links.extend(find_links(analysis, mining.extractors))
+        if "aliases" in mining.extractors and (topics := list(find_topics(analysis))):
+            write_table(topics_table(topics), f"{folder}/{TOPICS_FILE}")
+            names.append(TOPICS_FILE)
         mined = observe(analysis, mining.extractors).count()
         write_mined(mined, folder)
         names.extend(SHARD_FILES)
@@ -204,7 +209,7 @@ def mine_shard(mining: Mining, shard: Shard) -> None:
         write_table(items_table(items), f"{folder}/{ITEMS_FILE}")
         names.append(ITEMS_FILE)
     sizes = {"documents": len(documents), "words": words, "links": len(links), "items": len(items)}
-    shard.mined.commit({**sizes, "tally": tally.to_dict()}, names)
+    shard.mined.commit({**sizes, "topics": len(topics), "tally": tally.to_dict()}, names)
 
 
 def _read_shard(shard: Shard) -> Iterator[Record]:

@@ -6,6 +6,7 @@ from functools import partial
 from pipelines.execution.cache import input_key
 from pipelines.mining.corpus import Corpus
 from pipelines.scoring.association import find_associations
+from pipelines.scoring.entities.steps import entity_steps
 from pipelines.scoring.facts import score_facts
 from pipelines.scoring.profiles.classes import classify_frequent_terms
 from pipelines.scoring.profiles.names import collect_name_votes, score_name_words
@@ -59,6 +60,7 @@ def scoring_steps(corpus: Corpus, sources: Sequence[Step], vectors: str | None) 
         seconds=millions / 4,
     )
     everything = [*sources, thesaurus, association, facts, name_words, profiles]
+    everything += entity_steps(corpus, sources, facts, classes, profiles)
     return [
         Step("terms", add_terms, everything, tables=["terms"], seconds=millions / 20),
         Step("sentences", add_sentences, everything, tables=["sentences"], seconds=millions / 20),

@@ -13,7 +13,7 @@ from coref_features.opening import open_features
 from coref_features.resolver.document import Kind, Mention, Number, ParsedDocument, Role, Token
 from coref_features.resolver.learning.boosting import Columns
 from coref_features.resolver.parsing import syntax
-from coref_features.results import Explanation, FeatureMatrix
+from coref_features.results import ChainEntity, Explanation, FeatureMatrix
 
 GROUPS = ("wordnet", "wikipedia", "mined", "agreement", "context")
 _KINDS: dict[Kind, records.Kind] = {
@@ -41,6 +41,8 @@ class Service(Protocol):
     def mention_features(
         self, mentions: Sequence[records.MentionLike], *, groups: Iterable[str] | None = None
     ) -> FeatureMatrix: ...
+
+    def entities(self, chains: Iterable[Sequence[records.MentionLike]]) -> list[ChainEntity]: ...
 
     def explain(
         self, antecedent: records.MentionLike, anaphor: records.MentionLike

@@ -9,6 +9,7 @@ from extractors.english.taxonomy_words import EMPTY_CATEGORY_HEADS
 from kb.schema.isa_rules import Rule
 from kb.schema.relations import Relation
 from pipelines.mining.counts import MergedCounts
+from pipelines.sources.wikipedia.entities import claim_categories
 from pipelines.sources.wikipedia.graph import distinct_pairs, matches, pair_keys, without_qualifier
 from pipelines.sources.wikipedia.labels import Taxonomy
 from pipelines.steps.task import Task
@@ -19,8 +20,10 @@ _LOWER_CASE_ENDING = r"^[^ ]+(?: [\p{Ll}-]+)+$"
 _BATCH = 500_000
 
 
-def claim_article_types(task: Task, taxonomy: Taxonomy, wanted: np.ndarray) -> None:
-    """`wanted` is a mask of the articles."""
+def claim_article_types(
+    task: Task, taxonomy: Taxonomy, wanted: np.ndarray, entities: np.ndarray
+) -> None:
+    """`wanted` is a mask of the articles, and `entities` has the id of each."""
     graph, names = taxonomy.graph, taxonomy.names
     members = graph.members.select(
         (taxonomy.member_rules == Rule.CLASS_MEMBER) & wanted[graph.members.child]
@@ -41,6 +44,9 @@ def claim_article_types(task: Task, taxonomy: Taxonomy, wanted: np.ndarray) -> N
 
     for start in range(0, len(graph.articles), _BATCH):
         batch = types.select(slice(*np.searchsorted(types.child, [start, start + _BATCH])))
+        claim_categories(
+            task, entities[batch.child], pa.array(nouns).take(batch.parent), _CONFIDENCE
+        )
         articles, article = np.unique(batch.child, return_inverse=True)
         titles = graph.articles.take(articles)
         bare = without_qualifier(titles)

@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 from extractors.miners.categories import CategoryKind, singular_name
 from kb.read.wikipedia import AliasKind
 from pipelines.sources.wikipedia.aliases import (
-    ArticleTitles,
     find_articles,
     name_keys,
     weigh_aliases,
     wordnet_demonyms,
 )
 from pipelines.sources.wikipedia.article_types import claim_article_types, corpus_counts
+from pipelines.sources.wikipedia.entities import claim_articles, same_articles
 from pipelines.sources.wikipedia.graph import (
     ParentLinks,
     positions,
@@ -35,9 +35,20 @@ def add_taxonomy(task: Task) -> None:
     graph = taxonomy.graph
     if len(graph.categories) and not taxonomy.kept.any():
         task.warn("Every category is hidden or for maintenance, so the taxonomy is empty.")
-    articles = find_articles(task.corpus.links, graph.articles)
+    found = [same_articles(task.corpus)]
+
+    def links() -> Iterator[pa.Table]:
+        yield from found
+        for table in task.corpus.links():
+            yield table.select(found[0].column_names)
+
+    articles = find_articles(links, graph.articles)
     frequency = corpus_counts(articles.titles, True, task.counts)
-    wanted = _wanted_articles(task, articles, frequency)
+    of_bare_title = corpus_counts(without_qualifier(articles.titles), True, task.counts)
+    wanted = _wanted_articles(task, frequency, of_bare_title)
+    # "Fallen (film)" has some of the uses of "Fallen": the commoner that is, the smaller a share.
+    mentions = np.maximum(frequency, np.sqrt(of_bare_title) / 3)
+    entities = claim_articles(task, links, articles, mentions)
     place = positions(graph.articles, articles.titles)
     first_article = len(graph.categories)
 
@@ -55,27 +66,20 @@ def add_taxonomy(task: Task) -> None:
     identity = np.arange(first_article, dtype=np.int32)
     _stage_links(task, graph.subcategories, taxonomy.subcategory_rules, category_rows, identity)
     _stage_links(task, graph.members, taxonomy.member_rules, member_rows, place + first_article)
-    claim_article_types(task, taxonomy, wanted[place])
+    claim_article_types(task, taxonomy, wanted[place], entities[place])
     del taxonomy, graph, member_rows
-    demonyms = wordnet_demonyms(task.earlier, articles.titles.filter(articles.exists))
-
-    def links() -> Iterator[pa.Table]:
-        yield demonyms
-        for table in task.corpus.links():
-            yield table.select(demonyms.column_names)
-
+    found.append(wordnet_demonyms(task.earlier, articles.titles.filter(articles.exists)))
     for rows in weigh_aliases(links, articles, frequency):
         rows = rows.filter(wanted[rows["page"].to_numpy()])
         task.stage("aliases", rows.set_column(1, "page", pc.add(rows["page"], first_article)))
 
 
-def _wanted_articles(task: Task, articles: ArticleTitles, frequency: np.ndarray) -> np.ndarray:
+def _wanted_articles(task: Task, frequency: np.ndarray, of_bare_title: np.ndarray) -> np.ndarray:
     least = task.thresholds.min_name_count
     if least <= 1:
         return np.ones(len(frequency), dtype=bool)
     # The count of "Fallen" says little of "Fallen (film)", so it must be far higher.
-    bare = without_qualifier(articles.titles)
-    return (frequency >= least) | (corpus_counts(bare, True, task.counts) >= 20 * least)
+    return (frequency >= least) | (of_bare_title >= 20 * least)
 
 
 def _stage_categories(task: Task, taxonomy: Taxonomy, ids: np.ndarray) -> None:

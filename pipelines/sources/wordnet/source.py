@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from extractors.base.errors import InputError, UnavailableError
 from extractors.base.terms import term_id
 from kb.manifest import SourceInfo
-from kb.read.wordnet import Pointer
+from kb.read.wordnet import CLASS_OF_LEXNAME, Pointer
 from kb.schema.profiles import CLASSES
 from kb.schema.relations import Relation
 from pipelines.config.model import BuildConfig
@@ -33,12 +33,6 @@ _FIX = (
     "Install it with `apt install wordnet-base` or `python -m nltk.downloader wordnet`, "
     f"or set {LOCATION_VARIABLE} to its folder."
 )
-CLASS_OF_LEXNAME = {
-    **{name: name for name in ("person", "animal", "time", "event")},
-    **dict.fromkeys(("artifact", "body", "food", "object", "plant", "substance"), "thing"),
-    "group": "organisation",
-    "location": "place",
-}
 
 
 class WordNetSource:
