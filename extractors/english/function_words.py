@@ -18,6 +18,8 @@ LOWER_CASE_IN_HEADINGS = words("a an the and or of in on to at for &")
 # After one of these, the tagger takes "crows," for a noun.
 BEFORE_LISTED_NOUNS = words("especially including like notably particularly")
 LIST_OPENERS = words("such e.g. e.g like include including especially notably")
+# A line that ends in one of these goes on in the list below it.
+BEFORE_LISTS = words("as like include includes included including are were namely")
 # A pattern looks through every other adverb.
 MEANINGFUL_ADVERBS = LIST_OPENERS | words(
     """not n't never no hardly rarely seldom rather as well up particularly mainly mostly wrongly

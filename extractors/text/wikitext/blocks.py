@@ -12,7 +12,7 @@ _NOT_PROSE = (
     "style|script|math|chem|ce|nowiki"
 )
 _OPENING = re.compile(rf"<(?:!--|({_NOT_PROSE})(?=[\s/>])[^<>]*+>)", re.IGNORECASE)
-_SIMPLE_FORMULA = re.compile(r"[\w +=.,()/-]{1,30}")
+_SIMPLE_FORMULA = re.compile(r"[\w +=.,()/^-]{1,30}")
 _AS_ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in "[]{}<>|'=*#_"}
 
 _TABLE_EDGE = re.compile(r"\n(?:[ :\t]*+(\{\|)|[ \t]*+(\|\})|==)")
@@ -24,6 +24,12 @@ _HTML_TAG = re.compile(
     r"tvar|u|var|wbr|languages)(?=[\s/>])[^<>]*+>",
     re.IGNORECASE,
 )
+_SCRIPT = re.compile(
+    r"<(su[bp])(?: [^<>]*+)?>(?:<small>)?([^<>\n]{1,40}+)(?:</small>)?</su[bp]>", re.IGNORECASE
+)
+_ORDINAL = re.compile("st|nd|rd|th|d|e|er|o|a")
+_CHARGES = ("+", "-", "−")
+_VARIABLE = re.compile(r"(?<![^\W\d])[^\W\dm]$")  # one letter, but not the metre
 
 
 @cache
@@ -117,4 +123,22 @@ def without_pictures(text: str, file_prefix: str) -> str:
 
 def without_html_tags(text: str) -> str:
     """Drop the tags and keep what they enclose."""
+    text = _SCRIPT.sub(_raised_or_lowered, text)
     return _HTML_TAG.sub(lambda tag: " " if tag[1] else "\n\n" if tag[2] else "", text)
+
+
+def _raised_or_lowered(tag: re.Match[str]) -> str:
+    """10^5 must not become 105, whereas km2, CO2, Ca2+ and 4th read well as they are."""
+    base = tag.string[max(tag.start() - 8, 0) : tag.start()].rstrip("']")
+    script = tag[2].strip()
+    if tag[1].lower() == "sub":
+        return f"_{script}" if base[-1:].isdigit() and script.isdigit() else tag[2]
+    if script.startswith("[") and not script.startswith("[["):  # a footnote typed by hand
+        return ""
+    if base[-1:].isdigit():
+        is_power = not _ORDINAL.fullmatch(script)
+    else:
+        is_power = bool(base.endswith(")") or _VARIABLE.search(base)) and not script.endswith(
+            _CHARGES
+        )
+    return f"^{script}" if is_power else tag[2]

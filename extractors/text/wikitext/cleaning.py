@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from extractors.base.documents import Link, LinkKind
 from extractors.english.articles import APPENDIX, LIST_TITLE
 from extractors.text.prose import tidy
 from extractors.text.wikitext import blocks, inline
 from extractors.text.wikitext.holes import mended_lines
+from extractors.text.wikitext.lists import completed
 from extractors.text.wikitext.page import CATEGORY_NAMESPACE, WikiPage, canonical_title
 from extractors.text.wikitext.templates import expand_templates
 
@@ -24,6 +26,8 @@ _DISAMBIGUATING_TEMPLATE = re.compile(
     r"disambig(?:-cleanup)?|disamb|dab|hndis|geodis|numberdis|mathdab"
 )
 _LIST_MARKS = "*#:;"
+# Rows of a table that a template opened start with a bar or an exclamation mark.
+_MARKS = {"": "", "*": "*", "#": "*", ":": ":", ";": ":", **dict.fromkeys("|!{}=", "|")}
 _SENTENCE_END = re.compile(r"""[.!?]["'”’)]*$""")
 _CODE = re.compile(r"[=;{}]|\w\(|^    ")
 
@@ -49,7 +53,7 @@ def redirect_target(wikitext: str) -> str | None:
 def clean_page(page: WikiPage) -> CleanPage:
     """Raises `TooDeeplyNestedError` for templates nested deeper than MediaWiki allows."""
     source = blocks.without_hidden_parts(page.wikitext.replace("\r\n", "\n"))
-    text, templates = expand_templates(source)
+    text, templates = expand_templates(source.replace("{{PAGENAME}}", page.title))
     pieces = inline.category_link(page.category_prefix).split(text)
     text = "".join(pieces[::2])
     categories = dict.fromkeys(filter(None, map(canonical_title, pieces[1::2])))
@@ -79,7 +83,7 @@ def clean_page(page: WikiPage) -> CleanPage:
     paragraphs = list(_paragraphs(inline.without_links(lead, anchors)))
     opening = next((paragraph for paragraph in paragraphs[:2] if "'''" in paragraph), "")
     links += [Link("bold", name, page.title) for name in inline.bold_names(opening)]
-    paragraphs += _paragraphs(inline.without_links("\n\n".join(sections), anchors))
+    paragraphs += _paragraphs(inline.without_links("\n----\n".join(sections), anchors))
     links += [Link("anchor", words, target) for words, target in anchors]
 
     prose = inline.decode_entities("\n".join(map(inline.without_emphasis, paragraphs)))
@@ -101,22 +105,32 @@ def _sections(text: str) -> list[str]:
 
 
 def _paragraphs(text: str) -> Iterator[str]:
-    """Running text, and those list items that are sentences."""
-    running: list[str] = []
-    for line in [*text.split("\n"), ""]:
-        is_code = line[:1] == " " and _CODE.search(line) and not _SENTENCE_END.search(line[-6:])
-        line = "" if is_code else line.strip()
-        # Rows of a table that a template opened start with a bar or an exclamation mark.
-        if line and line[0] not in "*#:;|!{}=" and not line.startswith("----"):
-            running.append(line)
+    """Running text, the lists that complete it, and those list items that are sentences."""
+    lead = ""  # held back until it is known whether a list follows
+    for mark, group in groupby(map(_without_code, text.split("\n")), _mark):
+        if mark == "":
             continue
-        if running:
-            yield " ".join(running)
-            running = []
-        if line and line[0] in _LIST_MARKS:
-            item = line.lstrip(_LIST_MARKS + " ")
-            if item.count(" ") >= 2 and _SENTENCE_END.search(item[-6:]):
-                yield item
+        lines = list(group)
+        if mark == "*" and (whole := completed(lead, lines)):
+            lead, lines = whole, []
+        if lead:
+            yield lead
+        lead = " ".join(lines) if mark == "text" else ""
+        if mark in "*:":
+            items = (line.lstrip(_LIST_MARKS + " ") for line in lines)
+            yield from (i for i in items if i.count(" ") >= 2 and _SENTENCE_END.search(i[-6:]))
+    if lead:
+        yield lead
+
+
+def _without_code(line: str) -> str:
+    is_code = line[:1] == " " and _CODE.search(line) and not _SENTENCE_END.search(line[-6:])
+    return "" if is_code else line.strip()
+
+
+def _mark(line: str) -> str:
+    """What sort of line it is: "text", or the mark that stands for its sort."""
+    return "|" if line.startswith("----") else _MARKS.get(line[:1], "text")
 
 
 def _entries(text: str) -> Iterator[str]:

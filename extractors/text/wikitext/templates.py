@@ -168,6 +168,39 @@ def _lifetime(call: Call) -> str:
     return "".join(f"[[Category:{name}]]" for name in names)
 
 
+def _money(call: Call) -> str:
+    amount, code = call.named.get("amount", call[0]), call.named.get("code", call[1]) or "USD"
+    return f"{amount} {code.upper()}"
+
+
+def _foreign_link(call: Call) -> str:
+    """The older order of arguments has the language's code first."""
+    is_code = len(call[0]) == 2 and call[0].islower()
+    return call.named.get("lt") or call[is_code]
+
+
+def _authors(call: Call) -> str:
+    """`Lee|Roy|1998` is "Lee and Roy (1998)"."""
+    *names, year = call.positional or [""]
+    if not names:
+        return year
+    if len(names) > 3:
+        return f"{names[0]} et al. ({year})"
+    return f"{' and '.join(filter(None, [', '.join(names[:-1]), names[-1]]))} ({year})"
+
+
+def _named_authors(call: Call) -> str:
+    """Without `txt` it is a citation in brackets, and no part of the sentence."""
+    if "txt" not in (*call.positional, *call.named):
+        return ""
+    keys = ("last", "last1", "last2", "last3", "last4", "year")
+    return _authors(Call([call.named[key] for key in keys if key in call.named], {}))
+
+
+def _bullets(call: Call) -> str:
+    return "".join(f"\n* {item}" for item in call.positional) + "\n"
+
+
 def _prefixed(prefix: str) -> Renderer:
     return lambda call: f"{prefix}{call[0]}".strip()
 
@@ -176,21 +209,44 @@ def _each(names: str, renderer: Renderer) -> dict[str, Renderer]:
     return dict.fromkeys(names.split(", "), renderer)
 
 
-_SHIP_PREFIXES = ("USS", "HMS", "HMAS", "HMCS", "SMS", "SS", "RMS", "MV")
+_SHIP_PREFIXES = (
+    *("USS", "USNS", "USCGC", "USAT", "HMS", "HMAS", "HMCS", "HMNZS", "HMY", "HNLMS", "RFA", "INS"),
+    *("SMS", "SS", "RMS", "MV", "MS", "PS", "RV"),
+)
+_CURRENCIES = {
+    "US$": "us$, usd, us dollar", "A$": "a$, au$, aud, aud$", "CA$": "c$, ca$, cad, cad$, can$",
+    "NZ$": "nz$, nzd", "HK$": "hk$, hkd", "S$": "s$, sgd", "NT$": "nt$, twd", "R$": "r$, brl",
+    "£": "gbp, £, gb£, pound sterling", "€": "euro, eur, €", "¥": "¥, jpy, yen, jp¥, japanese yen",
+    "CN¥": "cny, rmb, cn¥", "₹": "inr, ₹, indian rupee, inrconvert", "₩": "krw, ₩, kr₩",
+    "₱": "₱, philippine peso", "₽": "rub, ₽",
+}  # fmt: skip
+_CURRENCY_CODES = "AED BDT CHF CZK DKK HUF IDR ILS ISK LKR MXN MYR NGN NOK NPR PKR PLN SEK THB ZAR"
 RENDERERS: dict[str, Renderer] = {
     **_each(
         "nowrap, nobr, nobreak, small, smaller, big, larger, sic, em, strong, var, mvar, math, "
-        "abbr, tooltip, sc, smallcaps, small caps, smallcaps all, nobold, noitalic, sub, sup, "
-        "code, mono, kbd, formatnum, nts, number, flag, flagcountry, flagu, nihongo, nihongo2, "
-        "nihongo foot, ill, interlanguage link, interlanguage link multi, vanchor, "
+        "abbr, tooltip, sc, smallcaps, small caps, smallcaps all, nobold, noitalic, iast, "
+        "code, mono, kbd, formatnum, nts, number, flag, flagcountry, flagu, nihongo2, "
+        "abbrlink, format price, formatprice, tq, stn, station, rws, vanchor, "
         "visible anchor, not a typo, as written, proper name, linktext, keypress, key press, "
         "citation needed span, cn span, unicode, polytonic, date, oldstyledate, lc, uc, ucfirst, "
-        "lcfirst, bibleverse, bibleref, u, underline, taxlink, vern, w, chem2, angbr, gloss",
+        "lcfirst, bibleverse, bibleref, u, underline, taxlink, vern, chem2, angbr, gloss",
         _first,
     ),
     **_each("lang, transl, transliteration, tlit, rtl-lang, script, color, resize", _last),
     **_each("langx, wikt-lang", lambda call: call[1] or call.named.get("text", "")),
-    **_each("nihongo3", lambda call: call[2] or call[0]),
+    **_each("w, sort", lambda call: call[1] or call[0]),
+    **_each("ill, interlanguage link, interlanguage link multi", _foreign_link),
+    **_each("nihongo, nihongo foot", lambda call: call[0] or call[2] or call[1]),
+    **_each("nihongo3", lambda call: call[2] or call[0] or call[1]),
+    **_each("nihongo krt", lambda call: call[2] or call[1] or call[0]),
+    **_each("harvtxt, harvcoltxt, harvard citation text", _authors),
+    **_each("harvs, harvard citations", _named_authors),
+    **_each("sup, smallsup", lambda call: f"<sup>{call[0]}</sup>"),
+    **_each("sub, smallsub", lambda call: f"<sub>{call[0]}</sub>"),
+    **_each("su", lambda call: f"<sup>{call.named['p']}</sup>" if "p" in call.named else ""),
+    **_each("10^", _prefixed("10^")),
+    **_each("bulleted list, blist, ordered list", _bullets),
+    **_each("columns-list, column list, collist, plainlist", lambda call: f"\n{call[-1]}\n"),
     **_each("convert, cvt", _measure),
     **_each(
         "start date, end date, birth date, death date, birth date and age, death date and age, "
@@ -201,15 +257,14 @@ RENDERERS: dict[str, Renderer] = {
     **_each("as of, asof", _as_of),
     **_each("frac, sfrac, fraction", _fraction),
     **_each("val", _value),
-    **_each("e", _prefixed("×10^")),
+    **_each("e, x10^", _prefixed("×10^")),
     **_each("quote, blockquote, quotation, cquote, bquote", _quotation),
     **_each("lifetime, bd", _lifetime),
     **_each("circa, c., ca", _prefixed("c. ")),
     **_each("floruit, fl., fl", _prefixed("fl. ")),
-    **_each("us$, usd", _prefixed("US$")),
-    **_each("gbp, £", _prefixed("£")),
-    **_each("euro, €", _prefixed("€")),
-    **_each("inr", _prefixed("₹")),
+    **_each("currency", _money),
+    **{name: _prefixed(sign) for sign, names in _CURRENCIES.items() for name in names.split(", ")},
+    **{code.lower(): _prefixed(f"{code} ") for code in _CURRENCY_CODES.split()},
     **_each("chem, gaps", lambda call: "".join(call.positional)),
     **_each("ship, sortname", lambda call: f"{call[0]} {call[1]}"),
     **_each("sclass, sclass-, sclass2", lambda call: f"{call[0]}-class {call[1]}"),
