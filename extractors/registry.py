@@ -21,6 +21,7 @@ EXTRACTORS = (
     "animacy",
     "definiteness",
     "aliases",
+    "definitions",
 )
 
 

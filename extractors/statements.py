@@ -33,7 +33,7 @@ def find_statements(documents: Sequence[Document]) -> list[Statement]:
     analysis = analyse(documents)
     spellings = analysis.lexicon.spellings
     found: list[tuple[int, Statement]] = []
-    for seen in observe(analysis, ("hypernyms", "parts")):
+    for seen in observe(analysis, ("hypernyms", "definitions", "parts")):
         assert seen.others is not None and seen.sentences is not None
         for term, other, sentence in zip(seen.terms, seen.others, seen.sentences, strict=True):
             statement = Statement(

@@ -7,7 +7,13 @@ import numpy as np
 from extractors.analyser.analysis import Analysis
 from extractors.analyser.lemmas import lemma_of, lemmatise
 from extractors.analyser.model import load_model
-from extractors.analyser.names import find_names, retag_first_words, retag_lower_case
+from extractors.analyser.names import (
+    find_names,
+    retag_first_words,
+    retag_listed_names,
+    retag_lower_case,
+    retag_types_before_names,
+)
 from extractors.analyser.phrases import find_phrases
 from extractors.analyser.stream import Stream
 from extractors.analyser.tagger import tag_tokens
@@ -27,6 +33,8 @@ def analyse(documents: Sequence[Document]) -> Analysis:
     tag = tag_tokens(model, words, word, sentence_start)
     stream = Stream(model.vocabulary, words, word, tag, sentence_start)
     retag_lower_case(stream)
+    retag_listed_names(stream)
+    retag_types_before_names(stream)
     retag_first_words(stream, np.repeat(tokens.sentence_document, lengths))
     lemma = lemmatise(words, word, tag, model.vocabulary.lemmas, lexicon)
     return Analysis(

@@ -14,6 +14,8 @@ from extractors.base.terms import Lexicon
 Indices = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 
+_FEW_LEMMAS = 6  # up to here, comparing with each is faster than a look-up
+
 # Penn Treebank tags. `Analysis.tag` holds positions in this tuple.
 TAGS = (
     *("NN", "NNS", "NNP", "NNPS", "JJ", "JJR", "JJS", "CD", "DT", "PDT", "PRP", "PRP$", "POS"),
@@ -107,8 +109,14 @@ class Analysis(Tokens):
 
     def has_lemma(self, *lemmas: str) -> Mask:
         """Which tokens have one of the lemmas."""
-        return self.lexicon_mask(lemmas)[self.lemma]
+        if len(lemmas) > _FEW_LEMMAS:
+            return self.lexicon_mask(lemmas).take(self.lemma)
+        found = np.zeros(len(self.lemma), dtype=bool)
+        for number in map(self.lexicon.find, lemmas):
+            if number is not None:
+                found |= self.lemma == number
+        return found
 
     def has_head(self, lemmas: Iterable[str]) -> Mask:
         """Which phrases have one of the common nouns as their head."""
-        return self.lexicon_mask(lemmas)[self.phrases.head_term]
+        return self.lexicon_mask(lemmas).take(self.phrases.head_term)

@@ -9,9 +9,17 @@ import numpy as np
 
 from extractors.analyser.analysis import TAGS, Indices, Mask
 from extractors.analyser.stream import Is, Stream
+from extractors.english.named_classes import ALWAYS_NAMED, BEFORE_NAMES, OFTEN_NAMED
+from extractors.english.noun_kinds import LIVING, Kind, kinds_of
 
 _NN, _NNS, _NNP = map(TAGS.index, ("NN", "NNS", "NNP"))
 _PLURAL = re.compile("[^siu]s$")
+_CAMEL_CASE = re.compile("[A-Z][a-z]{2,}[A-Z]")
+_LONGEST_DEFINITION = 14  # tokens
+# Tags as letters, to find where a noun phrase ends.
+_SHAPES = {"NN": "n", **dict.fromkeys(("JJ", "JJS", "RB", "VBN", "VBG", "NNP", "NNS", "CD"), "m")}
+_NOUN_PHRASE = re.compile("m*n+")
+_NAMED = ALWAYS_NAMED | OFTEN_NAMED
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,9 @@ def retag_first_words(stream: Stream, document: Indices) -> None:
     doubtful = np.flatnonzero(initial & noun & stream.capitalised & ~goes_on)
     if not len(doubtful):
         return
+    singular = doubtful[tag[doubtful] == _NN]
+    in_camel_case = [bool(_CAMEL_CASE.match(stream.words[n])) for n in word[singular].tolist()]
+    tag[singular[np.array(in_camel_case, bool)]] = _NNP
     # A word and its plural are one key.
     numbers: dict[str, int] = defaultdict(count(1).__next__)
     for number in np.unique(word[doubtful]).tolist():
@@ -57,8 +68,65 @@ def retag_first_words(stream: Stream, document: Indices) -> None:
     listed &= np.array([bool(_PLURAL.search(stream.lower[n])) for n in word[doubtful]], bool)
     to_common = doubtful[proper[doubtful] & (as_common | usually_common | listed) & ~as_name]
     to_name = doubtful[(tag[doubtful] == _NN) & as_name & ~as_common & ~usually_common]
+    defined = _defined_as_names(stream, doubtful)
+    places = document[doubtful].astype(np.int64) << 32 | key[doubtful]
+    introduced = doubtful[defined | np.isin(places, places[defined]) & ~as_common]
     _make_common(stream, to_common)
-    tag[to_name] = _NNP
+    tag[to_name] = tag[introduced] = _NNP
+
+
+def _defined_as_names(stream: Stream, tokens: Indices) -> Mask:
+    """Which are names by what is said of them: "Orchid is a compiler", "Basalt, our cache,"."""
+    determiner = stream.tagged("DT", "PRP$")
+    linked = stream.before(stream.tagged("VBZ", "VBD", ",") & stream.before(determiner))
+    defined = np.zeros(len(tokens), bool)
+    for place in np.flatnonzero(linked[tokens] & stream.tagged("NN", "NNP")[tokens]).tolist():
+        token = int(tokens[place])
+        end = min(stream.last[np.searchsorted(stream.last, token)] + 1, token + _LONGEST_DEFINITION)
+        noun, link, opener, *rest = (stream.lower[n] for n in stream.word[token:end].tolist())
+        tags = "".join(_SHAPES.get(TAGS[tag], "x") for tag in stream.tag[token + 3 : end].tolist())
+        phrase = _NOUN_PHRASE.match(tags)
+        if not phrase or link not in ("is", "was", ","):
+            continue
+        # "Meanwhile, the company said": an apposition is closed by a comma.
+        if link == "," and (not kinds_of(noun)[0] & ~Kind.MEASURE or "," not in rest):
+            continue
+        defined[place] = _needs_a_name(noun, rest[phrase.end() - 1], is_ours=opener == "our")
+    return defined
+
+
+def _needs_a_name(noun: str, kind: str, *, is_ours: bool) -> bool:
+    """No heron is a tool, so in "Heron is a tool" it is a name."""
+    usual, (its_usual, its_kinds) = kinds_of(noun)[0], kinds_of(kind)
+    if kind in ALWAYS_NAMED or (kind in OFTEN_NAMED and is_ours):
+        return True
+    if kind in OFTEN_NAMED or (not its_kinds and kind.endswith("er")):  # a tokenizer
+        return bool(usual & (LIVING | Kind.NATURE | Kind.SUBSTANCE) and not usual & its_kinds)
+    return usual == Kind.ANIMAL and its_usual == Kind.ARTIFACT and not usual & its_kinds
+
+
+def retag_listed_names(stream: Stream) -> None:
+    """The tagger trusts a well-known noun over its capital: "databases such as Copper"."""
+    lone = stream.tagged("NN") & stream.capitalised & ~stream.before(stream.capitalised)
+    lone &= stream.after(
+        stream.tagged("IN", "CC", ",", "VBG", "VBN", "VBP", "VBZ") & ~stream.capitalised
+    )
+    for token in np.flatnonzero(lone).tolist():
+        first = stream.first[np.searchsorted(stream.last, token)]
+        earlier = stream.word[max(first, token - _LONGEST_DEFINITION) : token].tolist()
+        nouns = {stream.lower[number].removesuffix("s") for number in earlier}
+        if stream.words[stream.word[token]].istitle() and not nouns.isdisjoint(_NAMED):
+            stream.tag[token] = _NNP
+
+
+def retag_types_before_names(stream: Stream) -> None:
+    """The tagger expects an adjective where "oil giant BP" has a noun."""
+    tokens = np.flatnonzero(stream.tagged("JJ") & stream.before(stream.tagged("NNP")))
+    after_noun = stream.after(stream.tagged("NN", "NNS"))[tokens].tolist()
+    for token, is_compound in zip(tokens.tolist(), after_noun, strict=True):
+        word = stream.words[stream.word[token]]
+        if word in ALWAYS_NAMED or (is_compound and word in BEFORE_NAMES):
+            stream.tag[token] = _NN
 
 
 def retag_lower_case(stream: Stream) -> None:

@@ -88,6 +88,16 @@ def _roles(stream: Stream, names: NameTokens) -> Indices:
     predicative = stream.after(stream.tagged("VBZ", "VBP", "VBD", "VB", "RB") & ~adverb)
     listed = stream.after(modifier & ~predicative) & stream.before(adjective)
     modifier |= stream.tagged(",", "CC") & listed
+    # "an orally active, highly selective drug", "a new widely used tool"
+    quality = adjective | stream.tagged("VBN")
+    first = quality & stream.after(opener | adverb)
+    joiner = stream.tagged(",", "CC") & stream.after(first)
+    degree = stream.tagged("RB") & stream.after(first | joiner)
+    second = quality & stream.after(degree | joiner) & stream.before(nominal)
+    degree &= stream.before(second)
+    joiner &= stream.before(second | degree)
+    first &= stream.before(degree | joiner)
+    modifier |= first | joiner | degree | second | adverb & stream.before(first)
     modifier |= stream.tagged("``") & stream.after(opener | modifier) & stream.before(nominal)
 
     role = np.zeros(len(noun), np.int8)

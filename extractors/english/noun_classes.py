@@ -28,6 +28,27 @@ PLACE_NOUNS = words(
 INCOMPLETE_NOUNS = words("body branch means mode head unit field member state")
 COMPLETED_NOUNS = INCOMPLETE_NOUNS | words("work place system method school")
 TIME_NOUNS = words("day week month morning evening night season century point")
+# What a thing counts as in one sentence, and seldom what it is.
+VAGUE_CLASSES = words(
+    """member function condition requirement criterion challenge target area activity event item
+    element component characteristic property parameter variable measure concern priority goal aim
+    objective purpose benefit advantage disadvantage risk threat danger obstacle waste step move
+    attempt effort response reaction outcome finding evidence proof indication indicator reminder
+    symbol signal surprise shock blow boost failure mistake disaster tragedy disgrace shame joke
+    victory win loss increase decrease rise fall decline reduction improvement development
+    possession asset resource information data detail content context situation circumstance place
+    location field sector level category class figure individual entity object stuff focus
+    highlight attraction influence inspiration birthplace analog analogue equivalent counterpart
+    substitute replacement follow-up sequel home scene question answer solution idea point claim
+    charge allegation comment statement demand cost expense interest role position background
+    participant guest attendee visitor fan friend supporter resident native graduate recipient
+    victim suspect ally neighbor neighbour relative rival competitor opponent partner customer
+    winner loser son daughter child father mother parent brother sister"""
+)
+# Adjectives that count or point, and so are no part of a term.
+COUNTING_ADJECTIVES = words(
+    "other such many several various numerous certain few more most multiple own same countless"
+)
 EVALUATIVE_ADJECTIVES = words(
     """several usual typical original special general principal popular similar particular regular
     traditional additional potential essential local basic specific primary ordinary real"""
@@ -79,3 +100,22 @@ PEOPLE_GROUPS = words(
     """band team club committee council board crew family party group orchestra choir squad gang
     jury army tribe union parliament cabinet congregation staff troupe"""
 )
+# "A photograph of the bridge", "rows of houses", "the wreck of a ship": these are not its parts.
+NOT_PARTS_OF = words(
+    """picture photo photograph portrait painting drawing sketch diagram map plan model replica
+    statue sculpture figure illustration micrograph scan print footage sample specimen pile heap
+    stack row bunch cluster load cargo shipment supply batch box bag bottle cup glass can jar pack
+    packet wreck wreckage ruin remains debris product equivalent counterpart precursor derivative
+    homolog homologue ortholog orthologue inhibitor activator regulator marker substrate home
+    habitat nest prey food property possession location position vicinity midst north south east
+    west northeast northwest southeast southwest left outside path route track course wake world
+    tie link connection contact access target weapon"""
+)
+# Where on a thing: true of nearly anything that has a shape.
+REGIONS = words(
+    """side top bottom edge surface centre center core base tip front back rear corner inside
+    interior exterior underside border boundary margin periphery apex rim region zone layer segment
+    section"""
+)
+# "In the hands of the rebels", "at the heart of the city"
+FIGURATIVE_PARTS = words("hand heart eye face head foot heel nose back shoulder arm mouth")

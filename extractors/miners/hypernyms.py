@@ -9,25 +9,18 @@ import numpy as np
 from extractors.analyser.analysis import Analysis, Determiner, Indices, Mask
 from extractors.english import noun_classes
 from extractors.miners.evidence import Collector
+from extractors.miners.hypernym_doubts import HypernymDoubts
 from extractors.miners.titles import topic_of
 from extractors.patterns.hypernym_patterns import CLASSES, PATTERNS
+from extractors.patterns.marks import BY_HEAD, FAR, REJECTED, base_pattern, by_doubt
 from extractors.patterns.matching import Captures, Matcher, Pattern, captured
 from extractors.patterns.units import Marker, Unit, units_of
 
-# Marks a fact about "cherry" that the text stated of "sour cherries".
-BY_HEAD = ", by head"
-# In "plants, eggs, mice and other mammals", only the last few are likely to be mammals.
-# In "fruits and vegetables such as apples", it is not said which the apples are.
-FAR = ", far"
 _NEAR_ITEMS = 2
 
 _NEEDS_WHOLE_TERM = (
     *("is a", "both are", "the X is a", "kind of", "example of", "one of", "called", "apposition"),
 )
-
-
-def base_pattern(name: str) -> str:
-    return name.removesuffix(BY_HEAD).removesuffix(FAR)
 
 
 @cache
@@ -57,7 +50,8 @@ class _FactBuilder:
         self._is_of = analysis.has_lemma("of")[units.token] & units.is_any(Unit.PREPOSITION)
         self._has_adjective = (phrases.start < phrases.core) & ~phrases.is_name
         self._has_adjective &= analysis.has_tag("JJ", "VBG", "VBN", "NNP")[phrases.core - 1]
-        self._has_adjective &= ~analysis.has_lemma("other", "such", "many")[phrases.core - 1]
+        counts = analysis.has_lemma(*noun_classes.COUNTING_ADJECTIVES)
+        self._has_adjective &= ~counts[phrases.core - 1]
         self._incomplete = analysis.has_head(noun_classes.INCOMPLETE_NOUNS)
         takes = analysis.has_head(noun_classes.COMPLETED_NOUNS)
         bare = (phrases.start == phrases.core) & ~phrases.is_name & ~phrases.plural
@@ -68,6 +62,7 @@ class _FactBuilder:
         finite = units.is_any(Unit.FINITE_VERB)
         self._after_verb = np.maximum.accumulate(positions * finite) > opened
         self._has_verb = np.bincount(units.sentence, finite)[units.sentence] > 0
+        self._doubts = HypernymDoubts(analysis, self._after_verb)
 
     def add_matches(self, pattern: Pattern, matches: Sequence[re.Match[str]]) -> None:
         units = self._units
@@ -80,8 +75,11 @@ class _FactBuilder:
             far = np.searchsorted(y, y, side="right") - np.arange(len(y)) > _NEAR_ITEMS
         else:
             far = (x > y) & self._is_second_class(y) & ("X=<list>" in pattern.shape)
-        self._add_pairs(pattern.name + FAR, x[far], y[far])
-        self._add_pairs(pattern.name, x[~far], y[~far])
+        doubts = self._doubts.count(pattern, x, y)
+        near = [(name, chosen & ~far) for name, chosen in by_doubt(pattern.name, doubts)]
+        for name, chosen in [(pattern.name + FAR, far & (doubts < REJECTED)), *near]:
+            if chosen.any():
+                self._add_pairs(name, x[chosen], y[chosen])
 
     def _is_second_class(self, at: Indices) -> Mask:
         units, phrases = self._units, self._phrases
@@ -94,7 +92,7 @@ class _FactBuilder:
         phrase, sentence = units.phrase[x], units.sentence[x]
         modified = self._has_adjective[phrase]
         terms = self._phrases.term[phrase].copy()
-        if pattern not in _NEEDS_WHOLE_TERM:
+        if base_pattern(pattern) not in _NEEDS_WHOLE_TERM:
             self._add(pattern + BY_HEAD, terms[modified], y[modified], sentence[modified])
         terms[modified] = self._with_adjective(phrase[modified])
         self._add(pattern, terms, y, sentence)
@@ -163,9 +161,9 @@ class _FactBuilder:
         if pattern.name == "place of":
             keep &= analysis.has_head(noun_classes.PLACE_NOUNS)[phrase] & (units.owner[phrase] < 0)
             keep &= self._phrases.determiner[phrase] == Determiner.DEFINITE
-        if pattern.name in ("title and name", "name in apposition"):
-            # "In the end Bach left", "the day Bach left".
+        if pattern.name == "name in apposition":  # "In the end, Bach, who was ill, left"
             keep &= (units.kind[at - 1] != Unit.PREPOSITION) | self._after_verb[at]
+        if pattern.name in ("title and name", "name in apposition"):  # "the day Bach left"
             keep &= ~analysis.has_head(noun_classes.TIME_NOUNS)[phrase]
         if pattern.name in ("is a", "both are", "the X is a"):
             keep &= units.marker[phrase] != Marker.KIND

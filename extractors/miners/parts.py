@@ -6,12 +6,16 @@ import numpy as np
 
 from extractors.analyser.analysis import Analysis, Determiner, Mask
 from extractors.english import noun_classes
+from extractors.english.noun_kinds import kinds_of
 from extractors.miners.evidence import Collector
+from extractors.miners.part_doubts import PartDoubts, Wholes
 from extractors.miners.titles import topic_of
+from extractors.patterns.marks import by_doubt
 from extractors.patterns.matching import ClassDefinition, Matcher, Pattern, captured
 from extractors.patterns.units import Unit, units_of
 
 _ARTICLES = (Determiner.DEFINITE, Determiner.INDEFINITE)
+_POINTING = (Determiner.DEFINITE, Determiner.DEMONSTRATIVE)
 _CLASSES: dict[str, ClassDefinition] = {
     "the_noun": lambda f: not f.is_name and f.determiner == Determiner.DEFINITE,
     "whole": lambda f: not f.is_name and (f.determiner in _ARTICLES or f.plural) and not f.marker,
@@ -68,20 +72,38 @@ def extract(analysis: Analysis, evidence: Collector) -> None:
     can_be_part = can_be_whole & ~phrases.is_name & ~analysis.has_head(noun_classes.BELONGINGS)
     can_be_part &= ~_ends_in(analysis, noun_classes.ABSTRACT_ENDINGS)
     is_act = _ends_in(analysis, ("ing",)) & ~analysis.has_head(noun_classes.THINGS_IN_ING)
+    is_figurative = analysis.has_head(noun_classes.FIGURATIVE_PARTS)
+    is_figurative &= (phrases.head == phrases.start + 1) & analysis.has_lemma(
+        "in", "at", "into", "under"
+    )[phrases.start - 1]
+    doubts = PartDoubts(analysis)
 
     def add(relation: str, pattern: str, part: np.ndarray, whole: np.ndarray) -> None:
         keep = can_be_whole[whole] & (phrases.head_term[part] != phrases.head_term[whole])
         keep &= can_be_part[part] | (phrases.is_name[part] & (pattern in ("part of", "member of")))
         if pattern == "of the":
             keep &= ~is_act[part] | phrases.plural[part]
+            keep &= ~is_figurative[part]
+        if pattern == "with":  # "opened a door with the key"
+            keep &= ~np.isin(phrases.determiner[part], _POINTING)
         part, whole = part[keep], whole[keep]
-        sentences = analysis.sentence[phrases.head[part]]
-        evidence.add(relation, pattern, phrases.term[part], phrases.term[whole], sentences)
+        if relation == "member":  # "The man is a member of the club" is not said of all men.
+            counted = np.isin(phrases.determiner[part], _POINTING) & ~phrases.is_name[part]
+        else:
+            counted = doubts.count(pattern, part, doubts.wholes(whole))
+        for name, chosen in by_doubt(pattern, counted):
+            terms, others = phrases.term[part[chosen]], phrases.term[whole[chosen]]
+            evidence.add(
+                relation, name, terms, others, analysis.sentence[phrases.head[part[chosen]]]
+            )
 
     is_group = analysis.has_head(noun_classes.PEOPLE_GROUPS)
     relations = {p.name: relation for relation, group in PATTERNS.items() for p in group}
     for pattern, matches in _matcher().matches(analysis):
-        x, y = captured(units, matches, "X").pair_with(captured(units, matches, "Y"))
+        wholes = captured(units, matches, "Y")
+        # "In addition, the cell contains": an opening adverbial is captured with the owner.
+        wholes = wholes.where(np.diff(wholes.match, append=-1) != 0)
+        x, y = captured(units, matches, "X").pair_with(wholes)
         opens_clause = (units.kind[x + 1] == Unit.FINITE_VERB) & (x > y)
         part, whole = units.phrase[x[~opens_clause]], units.phrase[y[~opens_clause]]
         of_members = is_group[whole] & (pattern.name == "consists of")
@@ -90,17 +112,20 @@ def extract(analysis: Analysis, evidence: Collector) -> None:
 
     owned = np.flatnonzero(units.owner >= 0)
     owned = owned[~phrases.is_name[units.owner[owned]]]
+    # "the world's tallest tower" ranks it, and no more.
+    owned = owned[~analysis.has_tag("JJS", "RBS")[phrases.start[owned]]]
     add("part", "genitive", owned, units.owner[owned])
     for relation, (pattern_name, nouns) in _NAMED_BY_NOUN.items():
         add(relation, pattern_name, *_copular_pairs(analysis, nouns))
-    _add_parts_of_topics(analysis, evidence, can_be_part)
+    _add_parts_of_topics(analysis, evidence, can_be_part, doubts)
 
 
 def _ends_in(analysis: Analysis, endings: tuple[str, ...]) -> Mask:
-    heads, positions = np.unique(analysis.phrases.head_term, return_inverse=True)
-    spellings = analysis.lexicon.spellings
-    long_words = (spellings[head] if len(spellings[head]) > 6 else "" for head in heads.tolist())
-    return np.array([word.endswith(endings) for word in long_words], bool)[positions]
+    spellings, head_term = analysis.lexicon.spellings, analysis.phrases.head_term
+    heads = np.flatnonzero(np.bincount(head_term)).tolist()
+    found = np.zeros(len(spellings), bool)
+    found[[h for h in heads if spellings[h].endswith(endings) and len(spellings[h]) > 6]] = True
+    return found.take(head_term)
 
 
 def _copular_pairs(analysis: Analysis, nouns: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
@@ -117,7 +142,9 @@ def _copular_pairs(analysis: Analysis, nouns: tuple[str, ...]) -> tuple[np.ndarr
     return units.phrase[at[keep] - 2], units.phrase[at[keep] + 2]
 
 
-def _add_parts_of_topics(analysis: Analysis, evidence: Collector, can_be_part: Mask) -> None:
+def _add_parts_of_topics(
+    analysis: Analysis, evidence: Collector, can_be_part: Mask, doubts: PartDoubts
+) -> None:
     """In the article "Otter", "Its tail" and "They have a tail" most likely speak of otters."""
     units, phrases, names = units_of(analysis), analysis.phrases, analysis.lexicon.is_name
     found = (topic_of(document, analysis) for document in analysis.documents)
@@ -130,5 +157,12 @@ def _add_parts_of_topics(analysis: Analysis, evidence: Collector, can_be_part: M
     it_has &= analysis.has_lemma("it", "they")[units.token[at - 2]]
     terms = phrases.term[units.phrase[at]]
     for pattern, said in (("its", its), ("it has", it_has)):
-        keep = said & (topic >= 0) & (terms != topic)
-        evidence.add("part", pattern, terms[keep], topic[keep], units.sentence[at[keep]])
+        keep = np.flatnonzero(said & (topic >= 0) & (terms != topic))
+        heads = (analysis.lexicon.spellings[term].split()[-1] for term in topic[keep].tolist())
+        usual, possible = np.array(list(map(kinds_of, heads)), np.int32).reshape(-1, 2).T
+        wholes = Wholes(usual, possible, np.zeros(len(keep), bool))
+        for name, chosen in by_doubt(
+            pattern, doubts.count(pattern, units.phrase[at[keep]], wholes)
+        ):
+            rows = keep[chosen]
+            evidence.add("part", name, terms[rows], topic[rows], units.sentence[at[rows]])

@@ -18,6 +18,7 @@ CLASSES: dict[str, ClassDefinition] = {
         and not f.is_name
         and f.determiner != Determiner.NEGATIVE
     ),
+    "kinds_or_mass": "(<kinds> | <bare_noun>)",
     "others": lambda f: (
         f.marker == Marker.OTHER and _common(f, Determiner.NONE, Determiner.QUANTIFIER)
     ),
@@ -43,23 +44,33 @@ CLASSES: dict[str, ClassDefinition] = {
     "roles": "(<a_noun> | <bare_nouns>) <further_roles>",
     "definition": "<noun> <further_roles>",
     "subject": "<generic> ((<comma>? or | <comma> (known as | called)) <item> <comma>?)?",
+    "may": "(may | might | can | could | will | would | should | must | have | has | tend to)",
+    "among_others": (
+        "(<comma>? (but <is>? not limited to | for (example | instance) | among <phrase>)"
+        " <comma>?)? <stop>?"
+    ),
     "aside_ends": "(?=<comma> | <stop> | <preposition> | <relative> | <participle>)",
 }
 
 # fmt: off
 PATTERNS = (
-    Pattern("such as", 0.7, "Y=<kinds> <where>? <comma>? such as X=<list>", "such",
-            "They grow fruits such as apples.", ("apple", "fruit")),
+    Pattern("such as", 0.7, "Y=<kinds> <where>? <comma>? such as <among_others> X=<list>",
+            "such", "They grow fruits such as apples.", ("apple", "fruit")),
     Pattern("singular such as", 0.35, "Y=<bare_noun> <comma>? such as X=<list>", "such",
             "They sell furniture such as tables.", ("table", "furniture")),
     Pattern("such Y as", 0.75, "Y=<such_kinds> as X=<list>", "as",
             "He read such poets as Keats.", ("Keats", "poet")),
     Pattern("and other", 0.65, "X=<list> <comma>? <and> Y=<others>", "and or well",
             "Violins and other instruments were on sale.", ("violin", "instrument")),
-    Pattern("including", 0.55, "Y=<kinds> <where>? <comma>? including X=<list>", "including",
-            "It borders several countries, including Spain.", ("Spain", "country")),
-    Pattern("include", 0.55, "<clause> Y=<kinds> <where>? (include | included) X=<list>",
+    Pattern("including", 0.55, "Y=<kinds> <where>? <comma>? including <among_others> X=<list>",
+            "including", "It borders several countries, including Spain.", ("Spain", "country")),
+    Pattern("include", 0.55,
+            "<clause> Y=<kinds> <where>? <may>? (include | included) <among_others> X=<list>",
             "include included", "Common crops include barley.", ("barley", "crop")),
+    Pattern("include", 0.55,
+            "Y=<kinds_or_mass> <where>? <comma>? (which | that | who) <may>?"
+            " (include | includes | included) <among_others> X=<list>", "include includes included",
+            "They keep birds, which can include geese.", ("goose", "bird")),
     Pattern("especially", 0.55,
             "Y=<kinds> <comma> (especially | particularly | notably | mainly | mostly) X=<list>",
             "especially particularly notably mainly mostly",
@@ -70,6 +81,8 @@ PATTERNS = (
             "It holds some metals, for example copper.", ("copper", "metal")),
     Pattern("examples are", 0.7, "<clause> Y=<example_of> (is | are) X=<list>", "is are",
             "Examples of metals are tin and zinc.", ("zinc", "metal")),
+    Pattern("examples are", 0.7, "<clause> Y=<kinds> <where>? (are | were) <stop> X=<list>",
+            "are were", "The main crops are: rice and maize.", ("maize", "crop")),
     Pattern("example of", 0.7, "<clause> X=<generic> <is> Y=<example_of>", "is was are were",
             "A kiwi is an example of a bird.", ("kiwi", "bird")),
     Pattern("like", 0.55, "Y=<kinds> <comma>? like X=<list>", "like",
@@ -82,6 +95,9 @@ PATTERNS = (
             "like unlike", "Turtles, like other reptiles, lay eggs.", ("turtle", "reptile")),
     Pattern("called", 0.55, "Y=<a_noun> <comma>? (called | named | known as) X=<generic>",
             "called named known", "It makes a hormone called insulin.", ("insulin", "hormone")),
+    Pattern("called", 0.55,
+            "Y=<the_noun> (<comma> | <is>)? (called | named | codenamed | known as) X=<bare_name>",
+            "called named codenamed known", "Our cache is called Heron.", ("Heron", "cache")),
     Pattern("kind of", 0.85, "<clause> X=<item> <is> Y=<kind_of>", "is was are were",
             "A trout is a kind of fish.", ("trout", "fish")),
     Pattern("is a", 0.7, "<clause> X=<subject> <is> Y=<roles>", "is was are were",
@@ -92,6 +108,9 @@ PATTERNS = (
             "The oboe is a woodwind instrument.", ("oboe", "instrument")),
     Pattern("is the", 0.7, "<clause> X=<name> <is> Y=<the_noun>", "is was",
             "Lyon is the third largest city in France.", ("Lyon", "city")),
+    Pattern("is the", 0.7,
+            "<boundary> Y=<the_noun> is X=<bare_name> (?=<stop> | <comma> <relative>)",
+            "is", "Our scheduler is Osprey.", ("Osprey", "scheduler")),
     Pattern("one of", 0.75, "<clause> X=<generic> (<is> | <comma>) (one of | among) Y=<kinds>",
             "one among", "Gold is one of the heaviest metals.", ("gold", "metal")),
     Pattern("which is a", 0.5, "X=<generic> <comma> (which | who) <is> Y=<roles>", "which who",

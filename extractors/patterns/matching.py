@@ -8,7 +8,7 @@ takes linear time.
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +36,7 @@ class PhraseForm(NamedTuple):
 
 
 _FORMS = [PhraseForm(*form) for form in product((False, True), (False, True), Determiner, Marker)]
+_MANY_SENTENCES = 0.3
 _FIRST_FORM = 0x4000
 _PIECE = re.compile(r"[XY]=<\w+>|<\w+>|\(\?[=!]|\{\d+,\d+\}|[()|?]|[^\s()|?<{]+")
 
@@ -73,12 +74,19 @@ class Matcher:
         text = _as_text(analysis, units, words)
         boundaries = np.flatnonzero(units.kind == Unit.BOUNDARY)
         listed = np.flatnonzero(words)
+        cued, sentence_ends = words[listed], np.searchsorted(boundaries, listed)
+
         for pattern, expression in zip(self._patterns, self._expressions, strict=True):
             if not pattern.cue:
                 yield pattern, list(expression.finditer(text))
                 continue
-            cues = listed[np.isin(words[listed], [self._words[w] for w in pattern.cue.split()])]
-            closing = np.unique(np.searchsorted(boundaries, cues))
+            cues = [self._words[word] for word in pattern.cue.split()]
+            closing = np.unique(sentence_ends[np.isin(cued, cues)])
+            if len(closing) > _MANY_SENTENCES * len(boundaries):  # one search is then faster
+                found = list(expression.finditer(text))
+                ends = np.searchsorted(boundaries, [m.start() for m in found], side="right")
+                yield pattern, list(compress(found, np.isin(ends, closing).tolist()))
+                continue
             spans = zip(boundaries[closing - 1].tolist(), boundaries[closing].tolist(), strict=True)
             yield pattern, [m for a, b in spans for m in expression.finditer(text, a, b + 1)]
 

@@ -67,7 +67,7 @@ class Units:
     owner: Indices  # the phrase before its "'s", or -1
 
     def is_any(self, *kinds: Unit) -> Mask:
-        return np.isin(np.arange(len(Unit)), kinds)[self.kind]
+        return np.logical_or.reduce([self.kind == int(kind) for kind in kinds])
 
 
 _cache: WeakKeyDictionary[Analysis, Units] = WeakKeyDictionary()
@@ -165,4 +165,7 @@ def _asides(analysis: Analysis) -> Mask:
     opens, ends = opens[following < len(closes)], closes[following[following < len(closes)]]
     aside = (analysis.sentence[opens] == analysis.sentence[ends]) & (ends - opens < _LONGEST_ASIDE)
     aside &= ~analysis.has_lemma(*LIST_OPENERS)[opens + 1]
+    verb = np.minimum(opens[:, None] + (2, 3, 4), ends[:, None])  # "(which may also include"
+    includes = analysis.has_lemma("include")[verb].any(axis=1)
+    aside &= ~(analysis.has_lemma("which")[opens + 1] & includes)
     return covered(size, opens[aside], ends[aside] + 1)

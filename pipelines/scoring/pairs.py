@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 import numpy as np
 import pyarrow as pa
 
-from extractors.miners import parts
-from extractors.miners.hypernyms import BY_HEAD, FAR, base_pattern
+from extractors.miners import definitions, parts
 from extractors.patterns import hypernym_patterns
+from extractors.patterns.marks import BY_HEAD, DOUBTFUL, FAR, UNLIKELY, base_pattern
 from pipelines.scoring.matrices import positions
 
 ROWS = pa.schema(
@@ -19,14 +20,13 @@ ROWS = pa.schema(
     }
 )
 
-_BY_HEAD_DISCOUNT = 0.6
-_FAR_DISCOUNT = 0.55
+_DISCOUNTS = {BY_HEAD: 0.6, FAR: 0.55, DOUBTFUL: 0.8, UNLIKELY: 0.5}
 _UNLISTED = 0.3
 _RELIABILITY = {
     pattern.name: pattern.reliability
     for patterns in (hypernym_patterns.PATTERNS, *parts.PATTERNS.values())
     for pattern in patterns
-} | parts.OTHER_PATTERNS
+} | {**parts.OTHER_PATTERNS, definitions.PATTERN: definitions.RELIABILITY}
 
 
 class Origins:
@@ -109,8 +109,7 @@ def reliabilities(patterns: list[str]) -> np.ndarray:
     return np.array(
         [
             _RELIABILITY.get(base_pattern(pattern), _UNLISTED)
-            * (_BY_HEAD_DISCOUNT if pattern.endswith(BY_HEAD) else 1)
-            * (_FAR_DISCOUNT if FAR in pattern else 1)
+            * prod(discount for mark, discount in _DISCOUNTS.items() if mark in pattern)
             for pattern in patterns
         ]
     )

@@ -1,0 +1,31 @@
+"""What kind of thing each phrase of a batch can name."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from extractors.analyser.analysis import Analysis, Indices
+from extractors.english.noun_kinds import kinds_of
+
+
+@dataclass(frozen=True)
+class PhraseKinds:
+    """The `Kind` bits of each phrase's head. A name and an unknown noun have none."""
+
+    usual: Indices
+    possible: Indices
+
+
+_cache: WeakKeyDictionary[Analysis, PhraseKinds] = WeakKeyDictionary()
+
+
+def phrase_kinds(analysis: Analysis) -> PhraseKinds:
+    if analysis not in _cache:
+        phrases, spellings = analysis.phrases, analysis.lexicon.spellings
+        heads = np.flatnonzero(np.bincount(phrases.head_term[~phrases.is_name]))
+        kinds = np.zeros((len(spellings), 2), np.int32)
+        found = [kinds_of(spellings[head].lower()) for head in heads.tolist()]
+        kinds[heads] = np.array(found, np.int32).reshape(-1, 2)
+        _cache[analysis] = PhraseKinds(*kinds[phrases.head_term].T)
+    return _cache[analysis]
