@@ -8,7 +8,7 @@ from coref_features.lookup.phrases import Phrase, TermKey
 from extractors.english.mention_words import NAME_ENDINGS
 from extractors.english.type_words import NAME_QUALIFIERS
 from extractors.english.wordlists import FEMININE_WORDS, HONORIFICS, MASCULINE_WORDS, TITLES
-from kb.read.entities import Entity
+from kb.read.entities import NAME, Entity
 from kb.read.entity_classes import FITS, class_fit, only
 from kb.read.senses import NamedSense
 from kb.read.wikipedia import AliasKind
@@ -74,7 +74,9 @@ def weigh_senses(phrase: Phrase, senses: Sequence[NamedSense]) -> list[float]:
     for sense in senses:
         entity, weight = sense.entity, sense.prior
         if tagged and entity.semantic_class:
-            weight *= max(class_fit(entity.semantic_class, only(tagged)) ** 2, _MISTAGGED)
+            # A tagger has never seen the names that a text defines for itself.
+            least = _UNCLASSED if entity.key.startswith(NAME) else _MISTAGGED
+            weight *= max(class_fit(entity.semantic_class, only(tagged)) ** 2, least)
         elif tagged:
             weight *= _UNCLASSED
         if gender and entity.gender not in (gender, None):

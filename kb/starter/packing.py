@@ -1,7 +1,7 @@
 """A whole knowledge base in one small zip file, with a Parquet file for each table.
 
 Term ids are random bits, so they are replaced by positions in the terms table and computed
-again from the spellings. Evidence points at its fact likewise.
+again from the spellings. Evidence points at its fact likewise, and so do rows at their entity.
 Floats and vectors are rounded; all that the digest covers is exact.
 The format is private to a release: it is for the file that ships in the package.
 """
@@ -21,6 +21,7 @@ from kb.databases.base import Snapshot
 from kb.manifest import Manifest
 from kb.schema import metadata
 from kb.schema.vectors import decode_vectors, encode_vectors
+from kb.starter.entity_packing import pack_entities, restore_entities
 from kb.write.staging import Staging, term_columns
 from kb.write.tables import read_table
 
@@ -40,6 +41,8 @@ def pack(snapshot: Snapshot, path: Path, credits: str) -> dict[str, int]:
         tables["vectors"] = _quantise(tables["vectors"])
     if "terms" in tables:
         tables = _number_terms(tables)
+    if "entities" in tables:
+        tables |= pack_entities(tables)
     if "evidence" in tables:
         tables["evidence"] = _point_at_facts(tables["evidence"], tables["facts"])
     # The floats differ from the original's, so this is a build of its own.
@@ -60,6 +63,8 @@ def unpack(path: Path, staging: Staging) -> Manifest:
             tables = {name: _read_table(archive, name) for name, n in manifest.tables.items() if n}
         if "terms" in tables:
             tables["terms"] = _restore_terms(tables["terms"])
+        if "entities" in tables:
+            restore_entities(tables)
         if "evidence" in tables:
             rows = tables["evidence"]["term"]
             tables["evidence"] |= {c: tables["facts"][c].take(rows) for c in _FACT_KEY}
