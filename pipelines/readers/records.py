@@ -11,6 +11,7 @@ from extractors.english.column_names import TEXT_COLUMNS
 from extractors.text.prose import cut_point, looks_wrapped, one_line, tidy
 from extractors.text.wikitext.cleaning import is_about_its_title
 from extractors.text.wikitext.extracts import prose_of_extract
+from extractors.text.wikitext.inline import decode_entities
 from extractors.text.wikitext.page import WikiPage
 from pipelines.readers.anchors import without_anchors
 from pipelines.readers.input_file import InputFile
@@ -119,6 +120,7 @@ class Fields:
         if title and _WIKI_ADDRESS.search(url):
             require_english_address(self._file, url, self._options)
             encyclopedic |= flag not in ("false", "0", "no") and is_encyclopedia(url)
+            title = decode_entities(title)  # WikiExtractor escapes it even in JSON
             return extract_documents(id, title, text or "", encyclopedic, tally, place)
         return documents(id, title, tidy(text or ""), encyclopedic, tally, place)
 

@@ -50,10 +50,13 @@ class TextSource:
                 documents=sizes["documents"],
                 words=sizes["words"],
                 links=sizes["links"],
+                items=sizes["items"] or None,
             )
             if given := declared.get(name):
                 url = redact(given.url)
                 info = replace(info, licence=given.licence, credit=given.credit, url=url)
+            if info.items and not (info.documents or info.links or info.licence or info.credit):
+                info = replace(info, licence="CC0 1.0", credit="Wikidata's contributors")
             credits.append(info)
         key = list(map(asdict, credits))
         return Step("text", partial(_sum_up, credits), key=key, seconds=corpus.words / 5e7)

@@ -69,3 +69,8 @@ def test_a_row_and_the_option_outrank_the_address(items_of):
     assert not items_of(as_json(ARTICLE, "It swims.", encyclopedic=False))[0].encyclopedic
     assert items_of(as_json(news, "It swims.", encyclopedic=True))[0].encyclopedic
     assert items_of(as_doc(news, "It swims."), encyclopedic=True)[0].encyclopedic
+
+
+def test_entities_in_the_title_and_text_are_decoded(items_of):
+    [document] = items_of(as_json(ARTICLE, "AT&amp;T\n\nAT&amp;T is a firm.", title="AT&amp;T"))
+    assert (document.title, document.text) == ("AT&T", "AT&T is a firm.")

@@ -84,6 +84,9 @@ def test_shards_and_order_do_not_change_the_result(tmp_path):
 def test_a_part_of_the_dump_without_its_classes_is_noted(tmp_path):
     (tmp_path / "part.json").write_text(wikidata_dump(*ITEMS[:4]))
     report = build(tmp_path / "part.json", tmp_path / "kb.sqlite", workers=1, wordnet=False)
+    assert [(s["name"], s["items"], s["licence"]) for s in report.sources] == [
+        ("wikidata", 4, "CC0 1.0")
+    ]
     assert any("4 of those are not among the items read" in line for line in report.warnings)
 
 
