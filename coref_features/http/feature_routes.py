@@ -73,6 +73,18 @@ def feature_routes(
         a, b = mention_of(request.antecedent), mention_of(request.anaphor)
         return await workers.reply(lambda: service.explain(a, b, groups=request.groups).to_dict())
 
+    @router.post("/v1/entities", response_model=models.EntitiesReply)
+    async def entities(request: models.EntitiesRequest) -> Response:
+        """The entity that each of a document's chains is about."""
+
+        def work() -> Body:
+            chains = [list(map(mention_of, chain)) for chain in request.chains]
+            with service.one_build() as build:
+                found = service.entities(chains)
+            return {"build": build, "entities": [entity.to_dict() for entity in found]}
+
+        return await workers.reply(work)
+
     @router.get("/v1/catalogue", response_model=models.CatalogueReply)
     async def catalogue() -> Response:
         """Every feature's range and meaning, the limits on a request, and the resolver's models."""

@@ -47,6 +47,7 @@ class MentionRecord(TypedDict, total=False):
     verb: Annotated[Words | None, Field(description="The governing verb's or owned noun's lemma.")]
     role: Role | None
     after: Annotated[Words | None, Field(description='A few words after an "it".')]
+    entity: Annotated[Words | None, Field(description="The id of the entity that it names.")]
 
 
 # Errors name the tag as if it were a field, and the app takes it out again.
@@ -135,6 +136,24 @@ class ExplainRequest(WithGroups):
     anaphor: AnyMention
 
 
+class EntitiesRequest(StrictBody):
+    groups: list[Words] | None = Field(None, description="Has no effect here.")
+    chains: list[Annotated[list[AnyMention], Field(min_length=1, fail_fast=True)]] = Field(
+        max_length=limits.MENTIONS,
+        fail_fast=True,
+        description="One document's chains, which are each other's context.",
+        examples=[[["Tesla", "the carmaker"], ["Elon Musk", "he"]]],
+    )
+
+    @model_validator(mode="after")
+    def _within_the_limit(self) -> Self:
+        if (count := sum(map(len, self.chains))) > limits.MENTIONS:
+            raise ValueError(
+                f"the chains have {count} mentions, and the limit is {limits.MENTIONS}."
+            )
+        return self
+
+
 class ResolveRequest(StrictBody):
     text: str = Field(max_length=limits.TEXT_CHARACTERS)
     model: str | None = Field(None, max_length=200, description="One of the catalogue's `models`.")
@@ -147,6 +166,24 @@ class MatrixReply(BaseModel):
     rows: list[list[float | None]] | None = Field(None, description="Unknown is null.")
     data: str | None = Field(None, description="Little-endian float32, row by row. Unknown is NaN.")
     pairs: list[tuple[int, int]] | None = Field(None, description="When the request gave none.")
+
+
+class EntityDescription(BaseModel):
+    """What is unknown is left out."""
+
+    name: str
+    id: str | None = Field(None, description="The same in every knowledge base.")
+    types: list[str] | None = None
+    confidence: float | None = Field(None, description="That `id` is right.")
+    item: str | None = Field(None, description="On Wikidata.")
+    countries: list[str] | None = None
+    places: list[str] | None = None
+    fields: list[str] | None = None
+
+
+class EntitiesReply(BaseModel):
+    build: str
+    entities: list[EntityDescription] = Field(description="One for each chain, in their order.")
 
 
 class FeatureDescription(BaseModel):

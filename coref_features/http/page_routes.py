@@ -105,7 +105,7 @@ def _taxonomy(knowledge: Knowledge, term: Term) -> Body:
 
 def _branch(branch: tree.Branch) -> Body:
     fields = {"name": branch.name, "relation": branch.relation, "confidence": branch.confidence}
-    return fields | {"branches": [_branch(each) for each in branch.branches]}
+    return fields | {"layers": branch.layers, "branches": list(map(_branch, branch.branches))}
 
 
 def resolve_routes(service: FeatureService, resolvers: Resolvers, workers: Workers) -> APIRouter:

@@ -9,6 +9,7 @@ from rich.text import Text
 from corefkb.cli.fact_view import fact_lines, quotation
 from corefkb.cli.output import bar, hanging, styled
 from extractors.english.mention_words import PRONOUN_OF_GENDER
+from kb.inspection.entities import EntityValue, TermEntity
 from kb.inspection.entry import Entry, Page, Section
 from kb.read.records import Term
 from kb.read.terms import is_typo
@@ -40,6 +41,8 @@ _USES = {
     ("follows", True): "followed by",
     ("contrast", False): "as against",
 }
+_ATTRIBUTES = {"type": "is a", "country": "country", "place": "place", "field": "field"}
+_LIKELY = 0.5
 _MARGIN = 16
 _EXAMPLES = 2
 _WORTH_SHOWING = 0.1
@@ -60,6 +63,7 @@ class EntryView:
             yield styled("also " + "; ".join(f"{t} ({_about(t)})" for t in others), "dim")
         yield from _block("Your corrections", self._corrections())
         yield from _block('Empty "it"', self._it_contexts(), "where the pronoun refers to nothing")
+        yield from _block("Senses", self._entities(), "and how often each is meant")
         yield from _block("Profile", self._profile(), self._basis())
         yield from _block("WordNet", self._senses(), _share_shown(self.limit, len(entry.senses)))
         yield from _block("Wikipedia", self._pages())
@@ -76,7 +80,38 @@ class EntryView:
     def _corrections(self) -> Iterator[Text]:
         for given in self.entry.corrections:
             what = styled(f"{given.relation}: {given.term} → {given.other or given.value}")
-            yield from self._labelled(given.action, what + styled(f"  {given.note}", "italic"))
+            what += styled(f"  {given.note}", "italic") + _in_layer(given.layer)
+            yield from self._labelled(given.action, what)
+
+    def _entities(self) -> Iterator[Text]:
+        for entity in self.entry.entities:
+            pronoun = PRONOUN_OF_GENDER.get(entity.gender or "")
+            traits = ", ".join(filter(None, (entity.semantic_class, pronoun)))
+            ids = " ".join(filter(None, (entity.id, entity.item, entity.synset)))
+            title = styled(entity.name, "bold") + styled(f"  {traits}" if traits else "")
+            title += styled(f"  {ids}", "dim") + _in_layer(entity.layer)
+            prior = Text.assemble(f"  {entity.prior:.2f} ", (bar(entity.prior, 6), "cyan"))
+            yield from hanging(title, _MARGIN, self.width, prior)
+            yield from self._entity_facts(entity)
+            if entity.aliases:
+                aliases = _listed([(alias, "") for alias in entity.aliases], separator="; ")
+                yield from self._labelled("  known as", aliases)
+
+    def _entity_facts(self, entity: TermEntity) -> Iterator[Text]:
+        def remark(fact: EntityValue) -> str:
+            layer = fact.layer if self.in_full or fact.layer != entity.layer else ""
+            how = [f"{fact.confidence:.2f}", *fact.sources] if self.in_full else []
+            said = ", ".join(filter(None, (*how, layer)))
+            return said and f"({said})"
+
+        for attribute, label in _ATTRIBUTES.items():
+            facts = [
+                (fact.value, remark(fact))
+                for fact in entity.facts
+                if fact.attribute == attribute and (self.in_full or fact.confidence >= _LIKELY)
+            ]
+            if facts:
+                yield from self._labelled(f"  {label}", _listed(facts[: self.limit], len(facts)))
 
     def _it_contexts(self) -> Iterator[Text]:
         for context, empty, times in self.entry.it_contexts:
@@ -190,6 +225,10 @@ def _about(term: Term) -> str:
     if term.spelling.startswith("Category:"):
         return "category"
     return f"{kind}, {term.count:,} use{'s' * (term.count != 1)}" if term.count else kind
+
+
+def _in_layer(layer: str) -> Text:
+    return styled(f"  [{layer}]" if layer else "", "dim")
 
 
 def _block(heading: str, body: Iterable[Text], remark: str = "") -> list[Text]:

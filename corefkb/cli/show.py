@@ -14,6 +14,7 @@ from corefkb.cli.options import (
     FormatOption,
     JsonOption,
     KbOption,
+    LayerOption,
     LimitOption,
     SourceOption,
     choose_format,
@@ -29,6 +30,7 @@ def show(
     limit: LimitOption = 8,
     exact: ExactOption = False,
     source: SourceOption = None,
+    layer: LayerOption = None,
     min_confidence: ConfidenceOption = 0.0,
     evidence: EvidenceOption = False,
     as_json: JsonOption = False,
@@ -49,7 +51,7 @@ def show(
 
     chosen, text = choose_format(as_json, format), " ".join(term)
     with reading(kb) as knowledge:
-        keep = Filter(min_confidence, source or ())
+        keep = Filter(min_confidence, source or (), layer or ())
         found = entry(knowledge, text, keep, limit, exact=exact)
         if found is None:
             raise unknown_term(knowledge, text)
@@ -60,7 +62,8 @@ def show(
     elif chosen is Format.JSON:
         output.print_json(_as_json(found) | {"build": knowledge.build})
     else:
-        output.print_rows(_as_rows(found), FACT_COLUMNS, chosen)
+        layers = ["layers"] if knowledge.manifest.layers else []
+        output.print_rows(_as_rows(found), (*FACT_COLUMNS, *layers), chosen)
 
 
 def _as_json(entry: "Entry") -> dict[str, Any]:
@@ -77,7 +80,7 @@ def _as_json(entry: "Entry") -> dict[str, Any]:
         "it_contexts": [context._asdict() for context in entry.it_contexts],
         **{
             name: [asdict(item) for item in getattr(entry, name)]
-            for name in ("neighbours", "senses", "pages", "corrections")
+            for name in ("neighbours", "entities", "senses", "pages", "corrections")
         },
     }
 
@@ -102,6 +105,15 @@ def _as_rows(entry: "Entry") -> Iterator[output.Row]:
         yield row("empty before", context, empty, count=times)
     for near in entry.neighbours:
         yield row("similar", near.other, near.similarity, patterns=near.contexts)
+    for entity in entry.entities:
+        yield row("entity", entity.id, entity.prior, layers=entity.layer)
+        for name, value in (("class", entity.semantic_class), ("gender", entity.gender)):
+            if value:
+                yield row(name, value, term=entity.id)
+        for fact in entity.facts:
+            found = {"term": entity.id, "sources": fact.sources, "layers": fact.layer}
+            yield row(fact.attribute, fact.value, fact.confidence, **found)
+        yield from (row("alias", alias, term=entity.id) for alias in entity.aliases)
     for sense in entry.senses:
         yield row("sense", sense.synset, sources="wordnet", sentence=sense.gloss)
     for page in entry.pages:
@@ -113,4 +125,5 @@ def _as_rows(entry: "Entry") -> Iterator[output.Row]:
             yield row(relation, title, term=page.title, patterns=category.rule)
     for given in entry.corrections:
         relation, other = f"{given.action} {given.relation}", given.other or given.value or ""
-        yield row(relation, other, term=given.term, sources="corrections", sentence=given.note)
+        stated = {"sources": "corrections", "sentence": given.note, "layers": given.layer}
+        yield row(relation, other, term=given.term, **stated)

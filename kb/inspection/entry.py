@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from extractors.base.terms import fold, term_id
 from extractors.english.inflection import possible_singulars
 from kb.inspection import facts
+from kb.inspection.entities import TermEntity, entities_of
 from kb.inspection.facts import Correction, Neighbour
 from kb.read import profiles, wikipedia, wordnet
 from kb.read.knowledge import Knowledge
@@ -70,6 +71,7 @@ class Entry:
     sections: list[Section]
     neighbours: list[Neighbour]
     it_contexts: list[profiles.ItContext] = field(default_factory=list)  # for "it" alone
+    entities: list[TermEntity] = field(default_factory=list)
 
 
 def entry(
@@ -102,6 +104,7 @@ def entry(
         sections=sections,
         neighbours=facts.neighbours_of(knowledge, term, limit),
         it_contexts=it_contexts,
+        entities=entities_of(knowledge, term, limit),
     )
 
 
@@ -144,6 +147,8 @@ def _outside_the_corpus(knowledge: Knowledge, text: str) -> list[Term]:
         spelling = senses[lemma][0].spelling
     elif page := page_titled(knowledge, text):
         spelling = page.full_title
+    elif named := knowledge.name_senses([text]).get(text):
+        spelling = named[0].spelling
     elif knowledge.meanings([text]):
         spelling = text
     else:
@@ -154,7 +159,10 @@ def _outside_the_corpus(knowledge: Knowledge, text: str) -> list[Term]:
 
 def _senses(knowledge: Knowledge, term: Term) -> list[Sense]:
     every = knowledge.senses([term.spelling]).get(fold(term.spelling), [])
-    ids = [sense.synset for sense in [s for s in every if s.is_name == term.is_name] or every]
+    alike = [sense for sense in every if sense.is_name == term.is_name]
+    # A name of the user's own owes nothing to the common noun: their Heron is no bird.
+    others = [] if alike or knowledge.own_names([term.id]) else every
+    ids = [sense.synset for sense in alike or others]
     synsets = synsets_with_ancestors(knowledge, ids)
     upwards = (wordnet.Pointer.HYPERNYM, wordnet.Pointer.INSTANCE_OF)
     parents = knowledge.synset_links(synsets, upwards)

@@ -28,6 +28,9 @@ export const termLink = (term) => h("a", { href: termRoute(term) }, term);
 export const count = (number) => number.toLocaleString("en");
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
+/** Which layer of a stack said so. A knowledge base with no base names none. */
+export const layerTag = (layer) => layer && h("span.tag", { title: "The layer that it comes from" }, layer);
+
 export function card(title, ...children) {
   return h("section.card", h("h2", title), children);
 }

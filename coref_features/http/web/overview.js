@@ -9,6 +9,7 @@ const KINDS = {
   instance: "instance-of facts",
   part: "part-of facts",
   profiles: "gender profiles",
+  entities: "entities",
   aliases: "aliases",
   wiki_links: "category links",
   wordnet_synsets: "WordNet senses",
@@ -24,6 +25,11 @@ function source({ name, words, credit, licence }) {
   return h("li", h("strong", name), " ", h("span.quiet", facts.join(" · ")));
 }
 
+function layer({ name, words, facts, changed }) {
+  const sizes = [words > 0 && `${count(words)} words`, `${count(facts)} facts`, changed && "changed since it was built on"];
+  return h("li", h("strong", name), " ", h("span.quiet", sizes.filter(Boolean).join(" · ")));
+}
+
 export async function overviewPage() {
   const about = await get("stats");
   const tile = ([kind, label]) => about.kinds[kind] > 0 && h("li", h("strong", count(about.kinds[kind])), label);
@@ -36,6 +42,7 @@ export async function overviewPage() {
       "div.grid",
       card("Look up a term", h("ul.chips", about.examples.map((term) => h("li", termLink(term))))),
       card("Explain a pair", h("ul.chips", PAIRS.map(pair))),
+      about.layers.length > 0 && card("Layers, from the top", h("ol", about.layers.map(layer))),
       about.sources.length > 0 && card("Sources", h("ul.plain", about.sources.map(source))),
     ),
   ];

@@ -1,7 +1,7 @@
 // Pasted text, given back with its chains coloured and each link explained.
 
 import { get, post } from "./api.js";
-import { card, h } from "./dom.js";
+import { card, h, route } from "./dom.js";
 
 const COLOURS = 8;
 let draft =
@@ -39,6 +39,12 @@ function marked(text, mentions, element) {
   return root;
 }
 
+function entityLine({ name, id, types = [] }) {
+  const about = [types.slice(0, 3).join(", "), id].filter(Boolean).join(" · ");
+  const named = id ? h("a", { href: route("term", { term: name }) }, name) : name;
+  return about && h("p.about", "About ", h("strong", named), " ", h("span.quiet", about));
+}
+
 function explanation(mention, link) {
   if (!link) return h("p", h("strong", mention.text), " starts its chain.");
   const reason = ({ statement, weight, evidence }) =>
@@ -59,7 +65,7 @@ function explanation(mention, link) {
   ];
 }
 
-function result(text, { chains, links }) {
+function result(text, { chains, entities, links }) {
   if (!chains.length) return h("p", "No two mentions in this text were found to corefer.");
   const linkOf = new Map(links.map((link) => [key(link.anaphor), link]));
   const mentions = chains.flatMap((chain, number) => chain.map((each) => ({ ...each, number })));
@@ -71,7 +77,8 @@ function result(text, { chains, links }) {
       node.classList.toggle("lit", each.number === mention.number);
       node.ariaPressed = String(each === mention);
     }
-    why.replaceChildren(h("div", explanation(mention, linkOf.get(key(mention)))));
+    const entity = entityLine(entities[mention.number]);
+    why.replaceChildren(h("div", entity, explanation(mention, linkOf.get(key(mention)))));
   }
 
   function element(mention) {

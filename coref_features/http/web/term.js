@@ -1,7 +1,7 @@
 // A page for one term: its taxonomy, pronouns, neighbours and facts, with the evidence.
 
 import { get } from "./api.js";
-import { bar, bars, card, count, h, percent, quotation, termLink } from "./dom.js";
+import { bar, bars, card, count, h, layerTag, percent, quotation, route, termLink } from "./dom.js";
 import { drawTaxonomy } from "./taxonomy.js";
 
 // For each relation, the heading when the term comes first, and when it comes second.
@@ -18,11 +18,13 @@ const HEADINGS = {
   follows: ["Follows a mention of", "Is followed by “The …”"],
   contrast: ["Alternatives"],
 };
+const ATTRIBUTES = { type: "is a", country: "country", place: "place", field: "field" };
+const LIKELY = 0.5;
 const BELOW = 7;
 const PRONOUNS = { masculine: "he", feminine: "she", neuter: "it", plural: "they" };
 
-function evidence({ source, pattern, count: times, sentence, document }) {
-  const origin = h("p.quiet", `${count(times)}× “${pattern}” in ${source}`);
+function evidence({ source, layer, pattern, count: times, sentence, document }) {
+  const origin = h("p.quiet", `${count(times)}× “${pattern}” in ${layer ? `${layer}/` : ""}${source}`);
   return [origin, sentence && quotation(sentence, document)];
 }
 
@@ -45,8 +47,10 @@ function factsCard({ relation, reverse, total, facts }) {
   const row = (fact) => {
     const word = reverse ? fact.term : fact.other;
     const score = h("span.number", fact.confidence.toFixed(2));
-    const summary = h("summary", h("span.word", word), bar(fact.confidence), score);
-    return h("details", summary, distinct(fact.evidence).slice(0, 2).map(evidence), h("p", "Go to ", termLink(word)));
+    const layers = [...new Set(fact.evidence.map(({ layer }) => layer))];
+    const summary = h("summary", h("span.word", word), layers.map(layerTag), bar(fact.confidence), score);
+    const from = (layer) => distinct(fact.evidence.filter((each) => each.layer === layer)).slice(0, 2);
+    return h("details", summary, layers.flatMap(from).map(evidence), h("p", "Go to ", termLink(word)));
   };
   return heading && card([heading, h("span.number", count(total))], facts.map(row));
 }
@@ -65,6 +69,33 @@ function profileCard(profile, cues) {
       ? h("details", h("summary.quiet", `From ${count(seen)} observations${basis}`), cues.slice(0, 5).map(cue))
       : h("p.quiet", `Inferred${basis}.`),
   );
+}
+
+function entitiesCard(entities) {
+  const entity = ({ id, name, prior, item, synset, semantic_class, gender, aliases, facts, layer }) => {
+    const chip = (fact) =>
+      h(
+        "li",
+        { title: [fact.confidence.toFixed(2), ...fact.sources, fact.layer].filter(Boolean).join(", ") },
+        h("a", { href: route("term", { term: fact.value }) }, fact.value, fact.layer !== layer && ` (${fact.layer})`),
+      );
+    const row = ([attribute, label]) => {
+      const likely = facts.filter((fact) => fact.attribute === attribute && fact.confidence >= LIKELY);
+      return likely.length > 0 && [h("dt", label), h("dd", h("ul.chips", likely.slice(0, 6).map(chip)))];
+    };
+    return h(
+      "li.entity",
+      h("h3", h("span.word", name), layerTag(layer), bar(prior), h("span.number", percent(prior))),
+      h("p.quiet", [semantic_class, PRONOUNS[gender], id, item, synset].filter(Boolean).join(" · ")),
+      h(
+        "dl",
+        Object.entries(ATTRIBUTES).map(row),
+        aliases.length > 0 && [h("dt", "also"), h("dd", aliases.join("; "))],
+      ),
+    );
+  };
+  const heading = ["Senses", h("span.number", "how often each is meant")];
+  return entities.length > 0 && card(heading, h("ul.entities", entities.map(entity)));
 }
 
 function neighboursCard(neighbours) {
@@ -93,8 +124,8 @@ function pagesCard(pages) {
 }
 
 function correctionsCard(corrections) {
-  const row = ({ action, relation, term, other, value, note }) =>
-    h("li", `${action} ${relation}: ${term}, ${other ?? value} `, h("span.quiet", note));
+  const row = ({ action, relation, term, other, value, note, layer }) =>
+    h("li", `${action} ${relation}: ${term}, ${other ?? value} `, h("span.quiet", note), " ", layerTag(layer));
   return corrections.length > 0 && card("Corrections", h("ul.plain", corrections.map(row)));
 }
 
@@ -125,6 +156,7 @@ export async function termPage(parameters) {
       term.count > 0 && `, used ${count(term.count)} times`,
       found.other_readings.map((other, index) => [index ? ", " : ". See also ", termLink(other.spelling)]),
     ),
+    term.is_name && entitiesCard(found.entities),
     h(
       "div.top",
       above.branches.length + below.length > 0 && card("Taxonomy", drawTaxonomy(above, below)),
@@ -138,5 +170,6 @@ export async function termPage(parameters) {
       sensesCard(found.senses),
       pagesCard(found.pages),
     ),
+    !term.is_name && entitiesCard(found.entities),
   ];
 }

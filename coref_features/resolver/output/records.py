@@ -3,17 +3,19 @@
 from typing import Any
 
 from coref_features.resolver.document import Document, Link, ResolvedDocument, Span
+from coref_features.resolver.output.entities import entities_of
 
 
 def to_dict(
     resolution: ResolvedDocument, *, explain: bool = False, bridging: bool = False
 ) -> dict[str, Any]:
-    """`id`, `text` and `chains`; `links` with reasons if asked; `bridges` if asked or found."""
+    """`id`, `text`, `chains` and `entities`; `links` if asked; `bridges` if asked or found."""
     document = resolution.document
     record: dict[str, Any] = {
         "id": document.id,
         "text": document.text,
         "chains": [[_mention(document, span) for span in chain] for chain in resolution.chains],
+        "entities": [entity.to_dict() for entity in entities_of(resolution, None)],
     }
     if explain:
         record["links"] = [_link(document, link) for link in resolution.links]

@@ -68,6 +68,15 @@ def test_lookups(http):
     assert unknown.json()["suggestions"][0]["spelling"] == "composer"
 
 
+def test_each_chain_gets_its_entity(namesakes_kb):
+    chains = [[{"text": "Quill", "entity_type": "PERSON"}, "she"], ["a boat", "it"]]
+    with served(namesakes_kb) as http:
+        sailor, boat = http.post("/v1/entities", json={"chains": chains}).json()["entities"]
+    assert (sailor["name"], sailor["id"]) == ("Mara Quill", "wikipedia:Mara Quill")
+    assert "sailor" in sailor["types"]
+    assert boat.keys() == {"name"}
+
+
 def test_every_reply_names_the_build(http, primer):
     build = primer.features([]).build
     paths = ["/health", "/ready", "/v1/stats", "/v1/catalogue", "/v1/search?q=a", "/v1/term", "/no"]
@@ -115,6 +124,8 @@ def test_token(primer_kb):
         ("features", {"pairs": [BACH | {"anaphor": "x" * 1001}]}, limits.MENTION_CHARACTERS),
         ("explain", BACH | {"anaphor": {"text": "x" * 1001}}, limits.MENTION_CHARACTERS),
         ("mentions", {"mentions": [""] * (limits.MENTIONS + 1)}, limits.MENTIONS),
+        ("entities", {"chains": [["a"] * 5001] * 2}, limits.MENTIONS),
+        ("entities", {"chains": [["a"], []]}, "chains.1"),
         ("document", {"mentions": [""] * 400}, limits.INDEX_PAIRS),
         ("document", {"mentions": ["a"], "pairs": [[0, 1]]}, "mention 1, but there are 1"),
         ("document", {"mentions": ["a"], "pairs": [[0, 2**70]]}, limits.MENTIONS),

@@ -35,7 +35,8 @@ def test_json_is_a_line_a_document_with_character_offsets():
     first, second = map(json.loads, rendered("json", TALE, resolution([], [])).splitlines())
     assert first["chains"][0][0] == {"start": 2, "end": 6, "text": "Bach"}
     assert first["bridges"][0]["relation"] == "part" and "links" not in first
-    assert second == {"id": "tale", "text": "", "chains": []}
+    assert second == {"id": "tale", "text": "", "chains": [], "entities": []}
+    assert first["entities"] == [{"name": "Bach"}]
 
 
 def test_json_explains_on_request():
