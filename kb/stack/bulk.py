@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # A small corpus gives any two words that meet a high PPMI. This confidence takes three meetings.
-_BEYOND_CHANCE = 0.4
+BEYOND_CHANCE = 0.4
 # Sentences state these, and the rest are statistics. Of a displaced name only these are left.
 STATED = (*IS_A, *PART_OF)
 
@@ -107,7 +107,7 @@ def _discounted(fact: FactScores) -> FactScores:
 
 def _beyond_chance(rows: TermRows) -> TermRows:
     relation, confidence, _ = rows.values.T
-    return chosen(rows, (relation <= max(STATED)) | (confidence >= _BEYOND_CHANCE))
+    return chosen(rows, (relation <= max(STATED)) | (confidence >= BEYOND_CHANCE))
 
 
 def _in_both(upper: TermRows, lower: TermRows) -> "tuple[NDArray[Any], NDArray[Any]]":

@@ -11,7 +11,7 @@ from kb.manifest import qualified
 from kb.read.knowledge import Ids, Knowledge
 from kb.read.records import FactRow, FactSelection, Filter, TaxonomyLink, Term
 from kb.schema.relations import IS_A, Relation
-from kb.stack.bulk import STATED, StackedBulk
+from kb.stack.bulk import BEYOND_CHANCE, STATED, StackedBulk
 from kb.stack.layers import DISPLACED
 from kb.stack.senses import CREDIBLE
 
@@ -24,6 +24,11 @@ class StackedFacts(StackedBulk):
     def facts_between(self, ids: Ids, others: Ids, relations: Iterable[Relation]) -> list[FactRow]:
         asked = list(ids), list(others), list(relations)
         upper, lower = (_by_key(side.facts_between(*asked)) for side in (self._upper, self._lower))
+        if self._is_small:  # these explain features, and so must be what `fact_rows` gives
+            small = upper if self._smaller is self._upper else lower
+            for key, row in list(small.items()):
+                if row.relation not in STATED and row.fact.confidence < BEYOND_CHANCE:
+                    del small[key]
         return sorted(
             self._combined(upper, lower),
             key=lambda row: (-row.fact.confidence, row.term, row.other, row.relation),
@@ -43,9 +48,12 @@ class StackedFacts(StackedBulk):
         ]
 
     def _strongest(self, selection: FactSelection, upper: _Found, lower: _Found) -> list[FactRow]:
-        found = {**upper, **lower}
-        upper |= _look_for(self._upper, found.keys() - upper.keys())
-        lower |= _look_for(self._lower, found.keys() - lower.keys())
+        if selection.reverse and self._displaced([selection.term]):
+            found, lower = upper, {}  # the parts of Phoenix the city are not the cache's
+        else:
+            found = {**upper, **lower}
+            upper |= _look_for(self._upper, found.keys() - upper.keys())
+            lower |= _look_for(self._lower, found.keys() - lower.keys())
         least = selection.keep.min_confidence - 1e-6
         rows = [row for row in self._combined(upper, lower) if row.fact.confidence >= least]
         has_own_sense = not selection.reverse and bool(self._senses([selection.term]))

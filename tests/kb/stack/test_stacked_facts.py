@@ -29,6 +29,7 @@ WORLD = [
     ("cat", "hypernym", "animal", 0.8),
     ("Heron", "instance", "inventor", 0.9),
     ("Heron", "associated", "formula", 0.9),
+    ("formula", "associated", "Heron", 0.9),
     ("Toyota", "instance", "carmaker", 0.9),
 ]
 
@@ -73,7 +74,9 @@ def test_the_upper_sense_of_a_name_displaces_the_lower(layer, world):
             ("cache", 0.6, ["mine"]),
             ("inventor", 0.045, ["world"]),
         ]
-        assert kb.facts("Heron", "associated") == []
+        assert (
+            kb.facts("Heron", "associated") == kb.facts("Heron", "associated", reverse=True) == []
+        )
         assert kb.hyponyms("inventor", min_confidence=0.5) == []
 
 
@@ -204,7 +207,7 @@ def test_commands_name_the_layer(cli, mine):
     stats = json.loads(cli("stats", "--json", "--kb", mine).stdout)
     assert [(each["name"], each["facts"]) for each in stats["layers"]] == [
         ("mine", 2),
-        ("world", 6),
+        ("world", 7),
     ]
     refused = cli("hypernyms", "dog", "--layer", "wrold", "--kb", mine)
     assert refused.returncode == 2 and "Did you mean world?" in refused.stderr
