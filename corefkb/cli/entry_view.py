@@ -87,7 +87,8 @@ class EntryView:
         for entity in self.entry.entities:
             pronoun = PRONOUN_OF_GENDER.get(entity.gender or "")
             traits = ", ".join(filter(None, (entity.semantic_class, pronoun)))
-            ids = " ".join(filter(None, (entity.id, entity.item, entity.synset)))
+            others = (id for id in (entity.item, entity.synset) if id and id not in entity.id)
+            ids = ", ".join((entity.id, *others))
             title = styled(entity.name, "bold") + styled(f"  {traits}" if traits else "")
             title += styled(f"  {ids}", "dim") + _in_layer(entity.layer)
             prior = Text.assemble(f"  {entity.prior:.2f} ", (bar(entity.prior, 6), "cyan"))

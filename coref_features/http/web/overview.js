@@ -20,8 +20,8 @@ const PAIRS = [
   ["the company", "it"],
 ];
 
-function source({ name, words, credit, licence }) {
-  const facts = [words && `${count(words)} words`, credit, licence].filter(Boolean);
+function source({ name, words, items, credit, licence }) {
+  const facts = [words && `${count(words)} words`, items && `${count(items)} items`, credit, licence].filter(Boolean);
   return h("li", h("strong", name), " ", h("span.quiet", facts.join(" · ")));
 }
 
@@ -43,7 +43,7 @@ export async function overviewPage() {
       card("Look up a term", h("ul.chips", about.examples.map((term) => h("li", termLink(term))))),
       card("Explain a pair", h("ul.chips", PAIRS.map(pair))),
       about.layers.length > 0 && card("Layers, from the top", h("ol", about.layers.map(layer))),
-      about.sources.length > 0 && card("Sources", h("ul.plain", about.sources.map(source))),
     ),
+    about.sources.length > 0 && card("Sources", h("ul.plain", about.sources.map(source))),
   ];
 }

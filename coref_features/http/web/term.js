@@ -66,7 +66,7 @@ function profileCard(profile, cues) {
     bars(Object.entries(PRONOUNS).map(([gender, word]) => [word, profile[gender]])),
     bars([["animate", profile.animate], ...classes.filter(([, share]) => share >= 0.1).slice(0, 2)]),
     cues.length
-      ? h("details", h("summary.quiet", `From ${count(seen)} observations${basis}`), cues.slice(0, 5).map(cue))
+      ? h("details", h("summary.quiet", `From ${count(seen)} observation${seen === 1 ? "" : "s"}${basis}`), cues.slice(0, 5).map(cue))
       : h("p.quiet", `Inferred${basis}.`),
   );
 }
@@ -83,10 +83,12 @@ function entitiesCard(entities) {
       const likely = facts.filter((fact) => fact.attribute === attribute && fact.confidence >= LIKELY);
       return likely.length > 0 && [h("dt", label), h("dd", h("ul.chips", likely.slice(0, 6).map(chip)))];
     };
+    const otherIds = [item, synset].filter((other) => !id.endsWith(other));
     return h(
       "li.entity",
-      h("h3", h("span.word", name), layerTag(layer), bar(prior), h("span.number", percent(prior))),
-      h("p.quiet", [semantic_class, PRONOUNS[gender], id, item, synset].filter(Boolean).join(" · ")),
+      h("h3", name),
+      h("div.prior", bar(prior), h("span.number", prior < 0.005 ? "<1%" : percent(prior)), layerTag(layer)),
+      h("p.quiet", [semantic_class, PRONOUNS[gender], id, ...otherIds].filter(Boolean).join(" · ")),
       h(
         "dl",
         Object.entries(ATTRIBUTES).map(row),

@@ -112,12 +112,12 @@ def test_search_and_browse_by_keyboard(page):
 def test_senses_are_apart_and_name_their_layer(page, namesakes_stack):
     with serving(namesakes_stack) as page.url:
         page.open("term?term=Quill", "Quill")
-        assert page.texts(".entity h3 .tag") == ["mine", "world", "world"]
+        assert page.texts(".entity .tag") == ["mine", "world", "world"]
         cache, firm, sailor = page.texts(".entity dl")
         assert ("cache" in cache, "Japan" in firm, "Japan" in sailor) == (True, True, False)
         assert "mine" in page.texts("summary .tag")
         page.open(f"term?term={quote('<b>Quill</b>')}", "<b>")
-        assert page.texts(".entity h3 .word") == ["<b>Quill</b>"]
+        assert page.texts(".entity h3") == ["<b>Quill</b>"]
         page.open("", "What a resolver knows")
         assert page.texts("ol strong") == ["mine", "world"]
 
