@@ -15,6 +15,7 @@ from coref_features.resolver.knowledge.service import Service, offered_features,
 from coref_features.resolver.linking.chains import chains_of
 from coref_features.resolver.mentions.features import MentionTable
 from coref_features.resolver.model import Model, load_model
+from coref_features.resolver.output.entities import entities_of
 from coref_features.resolver.parsing import parser
 from coref_features.resolver.parsing.spacy_model import load_model as load_spacy_model
 from coref_features.resolver.resolution import Resolution
@@ -139,6 +140,7 @@ class Resolver:
                 {mention.span: mention for mention in table.mentions},
                 tuple(link for link in links if link.relation != "identity"),
             )
+            found = replace(found, entities=entities_of(found, self._service))
             return self._with_bridges(found) if bridging else found
 
     def close(self) -> None:

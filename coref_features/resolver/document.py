@@ -10,6 +10,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from coref_features.results import ChainEntity
+
 
 class Span(NamedTuple):
     start: int
@@ -212,6 +214,7 @@ class ResolvedDocument:
     # Every mention considered, so every span of `chains` and more.
     mentions: dict[Span, Mention] = field(default_factory=dict)
     bridges: tuple[Link, ...] = ()
+    entities: tuple[ChainEntity, ...] = ()  # one for each chain
 
     @property
     def document(self) -> Document:

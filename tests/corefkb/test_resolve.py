@@ -56,3 +56,16 @@ def test_train_does_not_overwrite_what_is_no_model(stories):
     assert result.returncode == 2
     assert "is not a resolver model" in result.stderr
     assert stories.read_bytes() == before
+
+
+def test_json_names_the_entity_of_each_chain(cli, namesakes_kb, tmp_path):
+    (story := tmp_path / "story.txt").write_text("Mara Quill built a boat. She loved it.")
+
+    def entities(*options):
+        return json.loads(cli("resolve", story, *options).stdout)["entities"]
+
+    sailor, boat = entities("--kb", namesakes_kb)
+    assert (sailor["name"], sailor["id"]) == ("Mara Quill", "wikipedia:Mara Quill")
+    assert "sailor" in sailor["types"]
+    assert boat == {"name": "a boat"}
+    assert entities("--no-knowledge") == [{"name": "Mara Quill"}, boat]

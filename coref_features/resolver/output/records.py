@@ -11,11 +11,12 @@ def to_dict(
 ) -> dict[str, Any]:
     """`id`, `text`, `chains` and `entities`; `links` if asked; `bridges` if asked or found."""
     document = resolution.document
+    entities = resolution.entities or entities_of(resolution, None)
     record: dict[str, Any] = {
         "id": document.id,
         "text": document.text,
         "chains": [[_mention(document, span) for span in chain] for chain in resolution.chains],
-        "entities": [entity.to_dict() for entity in entities_of(resolution, None)],
+        "entities": [entity.to_dict() for entity in entities],
     }
     if explain:
         record["links"] = [_link(document, link) for link in resolution.links]
