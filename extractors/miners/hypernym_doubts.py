@@ -90,6 +90,10 @@ class HypernymDoubts:
             is_cut_off &= ~self._analysis.has_lemma("to")[units.token[x + 1]]  # a range
             # "charges, including two murders" lists cases, and not kinds.
             is_case = phrases.determiner[member] > Determiner.DEFINITE
+            # "festivals, including Eid, a holiday" has one item and its gloss.
+            follows_name = np.append(phrases.is_name, False)[units.phrase[x - 2]]
+            is_gloss = (phrases.determiner[member] == Determiner.INDEFINITE) & follows_name
+            doubts.append(is_gloss & (units.kind[x - 1] == Unit.COMMA))
             has_aside = units.phrase[y + 2] >= 0
             has_aside &= self._analysis.has_lemma("of", "in", "for", "on", "to", "with", "from")[
                 units.token[y + 1]
@@ -99,6 +103,7 @@ class HypernymDoubts:
             doubts.append(self._analysis.has_lemma("that")[units.token[y + 1]])
         if pattern.name == "apposition":
             doubts.append(~is_name & (self._kinds.possible[member] > 0) & self._after_verb[x])
+            doubts.append(self._kinds.usual[member] == Kind.MEASURE)  # "Last night, a plane"
         return np.sum(doubts, axis=0)
 
     def _of_titles(self, x: Indices, y: Indices) -> Indices:

@@ -16,7 +16,7 @@ from extractors.patterns.kinds import phrase_kinds
 from extractors.patterns.marks import REJECTED
 
 # These say "part" themselves, so they can be believed of any two nouns.
-_EXPLICIT = ("consists of", "contains", "fitted with", "part of", "made of")
+_EXPLICIT = ("consists of", "contains", "fitted with", "part of")
 # The usual kind of a part, and those of the wholes that it is at home in.
 _FITTING_KINDS = (
     (Kind.BODY, Kind.BODY | Kind.ANIMAL | Kind.PERSON),
@@ -60,6 +60,12 @@ class PartDoubts:
         is_region = self._is_region[part]
         fits |= is_region & is_solid
 
+        if pattern == "made of":  # but not "calls made from viewers"
+            is_stuff = (possible & MATTER > 0) & (whole.possible & ~OBJECTS == 0) | fits
+            is_concrete = (usual & OBJECTS > 0) | (possible & MATTER > 0) | (possible == 0)
+            return np.select(
+                [is_stuff, is_concrete & (is_solid | (whole.possible == 0))], [0, 1], 2
+            )
         if pattern in _EXPLICIT:
             is_concrete = (possible & OBJECTS > 0) & (whole.possible & OBJECTS > 0)
             both_named = self._phrases.is_name[part] & whole.is_name

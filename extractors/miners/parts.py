@@ -6,10 +6,11 @@ import numpy as np
 
 from extractors.analyser.analysis import Analysis, Determiner, Mask
 from extractors.english import noun_classes
-from extractors.english.noun_kinds import kinds_of
+from extractors.english.noun_kinds import Kind, kinds_of
 from extractors.miners.evidence import Collector
 from extractors.miners.part_doubts import PartDoubts, Wholes
 from extractors.miners.titles import topic_of
+from extractors.patterns.kinds import phrase_kinds
 from extractors.patterns.marks import by_doubt
 from extractors.patterns.matching import ClassDefinition, Matcher, Pattern, captured
 from extractors.patterns.units import Unit, units_of
@@ -76,6 +77,8 @@ def extract(analysis: Analysis, evidence: Collector) -> None:
     is_figurative &= (phrases.head == phrases.start + 1) & analysis.has_lemma(
         "in", "at", "into", "under"
     )[phrases.start - 1]
+    is_head = analysis.has_head(["head"])  # "the head of the bank"
+    may_be_group = phrase_kinds(analysis).possible & Kind.GROUP > 0
     doubts = PartDoubts(analysis)
 
     def add(relation: str, pattern: str, part: np.ndarray, whole: np.ndarray) -> None:
@@ -83,7 +86,7 @@ def extract(analysis: Analysis, evidence: Collector) -> None:
         keep &= can_be_part[part] | (phrases.is_name[part] & (pattern in ("part of", "member of")))
         if pattern == "of the":
             keep &= ~is_act[part] | phrases.plural[part]
-            keep &= ~is_figurative[part]
+            keep &= ~is_figurative[part] & ~(is_head[part] & may_be_group[whole])
         if pattern == "with":  # "opened a door with the key"
             keep &= ~np.isin(phrases.determiner[part], _POINTING)
         part, whole = part[keep], whole[keep]

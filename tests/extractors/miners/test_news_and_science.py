@@ -137,6 +137,7 @@ def test_a_modifier_is_not_a_type(text):
         "The onset of the disease was late.",
         "The analysis of the samples took a week.",
         "The outcome of the trial is unknown.",
+        "He was the head of the bank.",
         "It is in the hands of the rebels.",
         "They saw the photograph of the bridge.",
         "We followed the manufacturer's protocol.",
