@@ -18,7 +18,8 @@ EMPTY_NOUNS = words(
     cause aspect factor issue problem feature exception addition combination version variant
     variation consequence reference source subject topic success favorite favourite detail use
     effect difference change need necessity possibility choice option alternative % etc etc. none
-    nothing first second third last same following basis focus key sign dozen hundred thousand million"""
+    nothing first second third last same following basis focus key sign dozen hundred thousand
+    million"""
 )
 PLACE_NOUNS = words(
     """city town village hamlet suburb state province county island municipality commune borough
