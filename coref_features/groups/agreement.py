@@ -73,7 +73,7 @@ def _of_entity(profile: Profile, sense: ChosenSense) -> Profile:
     agrees = personal >= _AGREEING if is_person else personal <= 1 - _AGREEING
     if is_person and entity.gender:
         agrees &= (getattr(profile, entity.gender) or 0) >= _AGREEING and not profile.surname
-    if not entity.key and not sense.has_rivals:
+    if not entity.key and not sense.rivals:
         return profile
     if agrees and class_fit(kind, [profile.classes[name] for name in CLASSES]) >= 0.4:
         return profile

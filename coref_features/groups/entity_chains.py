@@ -1,6 +1,6 @@
 """The entity of each of a document's chains, from all its mentions and from the other chains."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,9 +15,10 @@ from extractors.base.terms import fold
 from extractors.english.countries import COUNTRY_OF_NAME, nationalities
 from extractors.english.pronouns import PRONOUNS
 from extractors.miners.acronyms import initials
-from kb.read.entities import Attribute, Entity
+from kb.read.entities import ARTICLE, Attribute, Entity
 
 _CLEAR = 0.4  # the least probability at which an entity is named
+_SURE = 0.9
 _CANDIDATES = 6
 # How much likelier an entity is with each of these.
 _DESCRIBED = 8.0  # the chain calls it by one of its types
@@ -59,32 +60,31 @@ class _Linker:
         self._senses = senses_for(batch, phrases)
         self._pinned = batch.load(load_entities, (each.entity for each in phrases if each.entity))
         self._words = Counter(word for chain in chains for word in _words_of(chain))
-        # "Campbell" is the document's Sol Campbell, and "WHO" its World Health Organization.
-        self._fuller: dict[str, dict[str, Phrase]] = {}
-        for phrase in filter(is_name, phrases):
-            if " " in (name := shortest_form(phrase)):
-                is_person = phrase.tagged_class in ("person", None) and not phrase.has_determiner
-                words = name.split()
-                for short in (initials(phrase.core), *([words[0], words[-1]] * is_person)):
-                    self._fuller.setdefault(short, {}).setdefault(name, phrase)
+        # The document's names of several words, under each shorter form, with their uses.
+        self._fuller: defaultdict[str, Counter[Phrase]] = defaultdict(Counter)
+        for phrase in (each for chain in chains for each in chain if is_name(each)):
+            for short in _parts_of(phrase):
+                self._fuller[short][phrase] += 1
 
     def weigh(self) -> list[_Weights]:
         weights = list(map(self._by_names, self.chains))
         self._describe(weights)
-        named = {entity for entity, sure in map(_best, weights) if entity and sure > 0.9}
+        named = {entity for entity, sure in map(_best, weights) if entity and sure > _SURE}
         for chain, own in zip(self.chains, weights, strict=True):
             words, (first, sure) = _words_of(chain), _best(own)
-            for entity in filter(None, own if sure <= 0.9 or not first else ()):
+            for entity in filter(None, own if sure <= _SURE or not first else ()):
                 own[entity] *= self._support(entity, words)
-                own[entity] *= _NAMED_IN_FULL if entity in named else 1
+                is_part = any(word in fold(entity.name) for word in words)
+                own[entity] *= _NAMED_IN_FULL if entity in named and is_part else 1
         return weights
 
     def _by_names(self, chain: list[Phrase]) -> _Weights:
         if key := next((phrase.entity for phrase in chain if phrase.entity), None):
             return {self._pinned.get(key): 1.0}
-        names = [each for each in chain if is_name(each) and each not in self._is_noun]
+        names = [each for each in chain if is_name(each)]
         if len({shortest_form(each) for each in names}) == 1:
             names = self._in_full(names[0]) or names
+        names = [each for each in names if each not in self._is_noun or self._is_own_title(each)]
         spelt = {phrase: shortest_form(phrase).split() for phrase in names}
         # A fuller name speaks for its parts, even when nothing is known of it.
         fullest = [p for p in names if not any(set(spelt[p]) < set(o) for o in spelt.values())]
@@ -100,18 +100,38 @@ class _Linker:
         likeliest = sorted(filter(None, weights), key=lambda entity: -weights[entity])
         return {entity: weights[entity] for entity in (*likeliest[:_CANDIDATES], None)}
 
+    def _is_own_title(self, phrase: Phrase) -> bool:
+        """So "the Internet" is, though the word is mostly written small. "The Village" is not."""
+        return any(each.prior > _SURE and each.entity.is_name for each in self._senses[phrase])
+
     def _in_full(self, phrase: Phrase) -> list[Phrase]:
-        """The one fuller form that the document has of a short name."""
-        if phrase.core.isupper():
-            fuller = self._fuller.get(phrase.core.replace(".", ""), {})
-            return [each for each in fuller.values() if len(fuller) == 1 and self._senses[each]]
-        senses, fuller = self._senses[phrase], self._fuller.get(shortest_form(phrase), {})
-        is_person = not senses or senses[0].entity.semantic_class == "person"
-        if len(fuller) == 1 and (
-            phrase.tagged_class == "person" or (is_person and not phrase.tagged_class)
-        ):
-            return list(fuller.values())
-        return []
+        """The fuller form that the document has of a short name: Sol Campbell for "Campbell"."""
+        short = phrase.core.replace(".", "") if phrase.core.isupper() else shortest_form(phrase)
+        fuller: Counter[str] = Counter()
+        phrases = self._fuller.get(short, Counter())
+        suiting = [each for each in phrases if self._may_shorten(each, phrase)]
+        for each in suiting:
+            senses = self._senses[each]
+            fuller[senses[0].entity.key if senses else shortest_form(each)] += phrases[each]
+        if not fuller or 3 * max(fuller.values()) < 2 * fuller.total():
+            return []
+        return [max(suiting, key=lambda each: (bool(self._senses[each]), phrases[each]))]
+
+    def _may_shorten(self, full: Phrase, short: Phrase) -> bool:
+        mine, theirs = self._senses[short], self._senses[full]
+        if short.core.isupper():
+            return bool(theirs)
+        kind = full.tagged_class or (theirs[0].entity.semantic_class if theirs else None)
+        if short.tagged_class and kind and short.tagged_class != kind:
+            return False
+        if kind == "person" or (not kind and not full.has_determiner):
+            is_person = not mine or mine[0].entity.semantic_class == "person"
+            return short.tagged_class == "person" or is_person
+        if not theirs:
+            return False
+        # "The Church" may be the Church of England, but "England" has an article of its own.
+        is_its_own = mine and mine[0].prior > _SURE and mine[0].entity.key.startswith(ARTICLE)
+        return not (is_its_own and mine[0].entity.is_name) or short in self._is_noun
 
     def _describe(self, weights: list[_Weights]) -> None:
         """Weigh in each chain's own descriptions and pronouns."""
@@ -142,6 +162,14 @@ class _Linker:
             if any(self._words[value] > (value in own_words) for value in values):
                 support *= worth
         return support
+
+
+def _parts_of(phrase: Phrase) -> set[str]:
+    """Its initials, and the runs of words that start or end it."""
+    words = shortest_form(phrase).split()
+    cuts = range(1, len(words))
+    runs = {" ".join(part) for cut in cuts for part in (words[:cut], words[cut:])}
+    return runs | {initials(phrase.core)} if runs else runs
 
 
 def _words_of(chain: list[Phrase]) -> set[str]:

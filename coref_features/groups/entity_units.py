@@ -58,12 +58,17 @@ def _load_units(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, EntityUnit]
         entity = sense.entity if sense else None
         terms = phrase.terms[0].id, term_id(entity.name, True) if entity else 0, phrase.terms[-1].id
         parts[lookup] = sense, description, fits, terms
-        types = set(entity.values(Attribute.TYPE, 0)) - set(entity.types) if entity else ()
+        types = _doubted(sense) if sense else ()
         tables.append([(key_of(f"noun {noun}"), 1.0) for noun in types])
         for values in attributes(phrase, entity):
             tables.append([(key_of(value), weight) for value, weight in values.items()])
     bags = iter(bags_of(tables, 1))
     return {lookup: EntityUnit(*own, *islice(bags, 5)) for lookup, own in parts.items()}
+
+
+def _doubted(sense: ChosenSense) -> set[str]:
+    stray = set(sense.entity.values(Attribute.TYPE, 0))
+    return stray.union(*(rival.types for rival in sense.rivals)) - set(sense.entity.types)
 
 
 def _load_offers(batch: Batch, keys: list[Weighted]) -> dict[Weighted, Bag]:
@@ -141,7 +146,7 @@ class EntityUnits:
 
     @cached_property
     def _rivalled_class(self) -> Indices:
-        kinds = (s.entity.semantic_class if s and s.has_rivals else None for s in self.senses)
+        kinds = (s.entity.semantic_class if s and s.rivals else None for s in self.senses)
         return np.array([CLASSES.index(kind) if kind else -1 for kind in kinds], dtype=np.intp)
 
     def is_anothers(self, names: Indices, descriptions: Indices) -> np.ndarray:

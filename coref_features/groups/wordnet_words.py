@@ -83,7 +83,7 @@ def _choose_senses(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, Senses]:
             senses = tuple(events.get(lookup.phrase.head, ()))
         else:
             senses = next(filter(None, _readings(lookup, nouns)), ())
-        if senses and lookup.sense and lookup.sense.has_rivals:
+        if senses and lookup.sense and lookup.sense.rivals:
             senses = _of_entity(lookup.sense.entity, senses, batch.ask(Knowledge.synsets, senses))
         if senses:
             chosen[lookup] = senses

@@ -16,6 +16,7 @@ from coref_features.lookup.cache import Cache
 from coref_features.lookup.entities import ChosenSense, choose_sense, names_of
 from coref_features.lookup.phrases import Phrase, read_phrases
 from coref_features.mentions import Mention
+from extractors.english.name_forms import plain_form
 from kb.read.entities import Entity
 from kb.read.knowledge import Knowledge
 from kb.read.senses import NamedSense, look_up_entities, look_up_senses
@@ -81,12 +82,13 @@ class Batch:
 
 def senses_for(batch: Batch, phrases: Iterable[Phrase]) -> dict[Phrase, list[NamedSense]]:
     """The senses of the fullest form of each name that has any."""
-    names = {phrase: names_of(phrase) for phrase in phrases if phrase.kind == "name"}
-    found = batch.load(_load_senses, (term.lemma for terms in names.values() for term in terms))
-    return {
-        phrase: next((found[term.lemma] for term in terms if term.lemma in found), [])
-        for phrase, terms in names.items()
-    }
+    forms = {phrase: _forms(phrase) for phrase in phrases if phrase.kind == "name"}
+    found = batch.load(_load_senses, (form for each in forms.values() for form in each))
+    return {phrase: next(filter(None, map(found.get, each)), []) for phrase, each in forms.items()}
+
+
+def _forms(phrase: Phrase) -> list[str]:
+    return [form for term in names_of(phrase) for form in (term.lemma, plain_form(term.lemma))]
 
 
 def chosen_senses(batch: Batch, phrases: Sequence[Phrase]) -> dict[Phrase, ChosenSense | None]:

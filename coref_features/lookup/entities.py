@@ -33,14 +33,12 @@ class ChosenSense(NamedTuple):
     entity: Entity
     confidence: float
     is_usual: bool  # what is mined of the name is mostly about this entity
-    has_rivals: bool  # the caller's word rules out senses of another class
+    rivals: tuple[Entity, ...]  # senses of another class, which the caller's word rules out
     plausible: Weighted  # the senses whose types may describe it
 
     @classmethod
     def given(cls, senses: Sequence[NamedSense], entity: Entity) -> "ChosenSense":
-        return cls(
-            entity, 1.0, _is_usual(senses, entity), _has_rivals(senses, entity), ((entity, 1),)
-        )
+        return cls(entity, 1.0, _is_usual(senses, entity), _rivals(senses, entity), ((entity, 1),))
 
 
 def names_of(phrase: Phrase) -> list[TermKey]:
@@ -113,8 +111,8 @@ def choose_sense(phrase: Phrase, senses: Sequence[NamedSense]) -> ChosenSense | 
             "", phrase.core, semantic_class=kind if confidence >= _CLEAR_CLASS else None
         )
     is_usual = not entity.key or _is_usual(senses, entity)
-    has_rivals = bool(tagged) and _has_rivals(senses, entity)
-    return ChosenSense(entity, confidence, is_usual, has_rivals, tuple(plausible))
+    rivals = _rivals(senses, entity) if tagged else ()
+    return ChosenSense(entity, confidence, is_usual, rivals, tuple(plausible))
 
 
 def _is_usual(senses: Sequence[NamedSense], entity: Entity) -> bool:
@@ -122,9 +120,9 @@ def _is_usual(senses: Sequence[NamedSense], entity: Entity) -> bool:
     return 2 * prior > sum(sense.prior for sense in senses)
 
 
-def _has_rivals(senses: Sequence[NamedSense], entity: Entity) -> bool:
-    classes = {sense.entity.semantic_class for sense in senses} - {None, entity.semantic_class}
-    return bool(entity.semantic_class and classes)
+def _rivals(senses: Sequence[NamedSense], entity: Entity) -> tuple[Entity, ...]:
+    own, others = entity.semantic_class, (sense.entity for sense in senses)
+    return tuple(other for other in others if own and other.semantic_class not in (own, None))
 
 
 def _gender_of_address(phrase: Phrase) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from extractors.base.terms import term_id
 from kb.read.corrections import Corrections
-from kb.read.entities import SYNSET, Attribute, Entity, Sense
+from kb.read.entities import NAME, SYNSET, Attribute, Entity, Sense
 from kb.read.knowledge import Knowledge
 from kb.read.wikipedia import AliasKind, name_key
 from kb.schema.relations import Relation
@@ -79,7 +79,8 @@ def _merged(senses: Sequence[Sense]) -> list[Sense]:
             known = merged.get(sense.entity, sense._replace(prior=0))
             prior = round(known.prior + left * sense.prior, 4)
             merged[sense.entity] = known._replace(prior=prior, kinds=known.kinds | sense.kinds)
-        left *= max(1 - sum(sense.prior for sense in own), 0.1)
+        # Under a name that a layer defines for itself, the stack has lowered the rest already.
+        left *= max(1 - sum(s.prior for s in own if not s.entity.startswith(NAME)), 0.1)
     total = max(sum(sense.prior for sense in merged.values()), 1)
     ranked = sorted(merged.values(), key=lambda sense: (sense.layer, -sense.prior))
     return [sense._replace(prior=round(sense.prior / total, 4)) for sense in ranked]

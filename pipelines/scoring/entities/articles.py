@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from extractors.english.type_words import EMPTY_TYPES
+from extractors.english.type_words import BUSINESS_NOUNS, EMPTY_TYPES
 from extractors.english.wordlists import EVENT_DESIGNATORS, GROUP_DESIGNATORS
 from extractors.miners.topics import Topic
 from kb.read.entities import ARTICLE, Attribute, EntitySource, name_in_title
@@ -73,7 +73,7 @@ def _are_alike(noun: str, last: str, classes: WordClasses) -> bool:
     """So are "singer and actor", but not "film and television actor"."""
     first, second = classes.of_noun(noun), classes.of_noun(last)
     if first is None or second is None:
-        return False
+        return last not in BUSINESS_NOUNS and not is_trader(last)
     return bool(first.argmax() == second.argmax()) or is_trader(noun)
 
 

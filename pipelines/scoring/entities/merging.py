@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from extractors.base.terms import fold, term_id
 from extractors.english.articles import DISAMBIGUATION_QUALIFIER
 from extractors.english.countries import AMBIGUOUS_COUNTRIES, COUNTRY_OF_NAME, COUNTRY_OF_REGION
+from extractors.english.name_forms import NAMING_NOUNS
 from extractors.english.type_words import LEGAL_ENDINGS
 from extractors.english.wordlists import GROUP_DESIGNATORS
 from kb.read.entities import ARTICLE, SYNSET, Attribute, EntitySource, name_in_title
@@ -84,7 +85,7 @@ def merge_entities(task: Task) -> None:
             entity["key"].startswith(SYNSET),
             types,
         )
-        for spelling, kinds, weight in weigh_names(entity, names[number]):
+        for spelling, kinds, weight in weigh_names(entity, names[number], classes):
             key = name_key(spelling)
             bearers.append((term_id(key, True), key, spelling, number, kinds, weight, *described))
     task.write(MERGED, pa.Table.from_pylist(entities, arrow_schema("entities")))
@@ -109,7 +110,7 @@ def _entity(claims: list[_Row], facts: _Facts, classes: WordClasses) -> _Row:
 
     key, name, gender = first("key"), first("name"), first("gender")
     says = [row["is_name"] for row in claims if row["is_name"] is not None]
-    is_name = 2 * sum(says) >= len(says)
+    is_name = 2 * sum(says) >= len(says) or (" " in name and name.split()[-1] in NAMING_NOUNS)
     title = key.removeprefix(ARTICLE) if is_name and key.startswith(ARTICLE) else ""
     kind = first("semantic_class") or _class_of(name, facts, gender, classes)
     if noun := qualifier_of(title, classes):  # "Paris (mythology)" is no mythology

@@ -4,16 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from extractors.base.terms import fold
 from extractors.english.articles import NOT_A_PERSON
 from extractors.english.countries import COUNTRY_OF_ADJECTIVE, COUNTRY_OF_NAME
+from extractors.english.name_forms import NAMING_NOUNS, plain_form
 from extractors.english.name_parts import head_word
 from extractors.english.type_words import LEGAL_ENDINGS
-from extractors.english.wordlists import GROUP_DESIGNATORS
+from extractors.english.wordlists import DESIGNATORS, GROUP_DESIGNATORS
 from kb.read.entities import ARTICLE, name_in_title
 from kb.read.wikipedia import AliasKind, name_key
+from kb.schema.profiles import CLASSES
+from pipelines.scoring.entities.nouns import WordClasses
 
 # The share of an entity's mentions that a name of each kind is taken to have.
-_SHARE = {
+_SHARE: dict[int, float] = {
     AliasKind.TITLE: 1.0,
     AliasKind.LABEL: 0.7,
     AliasKind.REDIRECT: 0.7,
@@ -24,7 +28,8 @@ _SHARE = {
     AliasKind.DISAMBIGUATION: 0.1,
 }
 # For a short form that no source gave. Tesla Motors is mostly just Tesla.
-_GUESSED = {"person": 0.25, "organisation": 1.0}
+_SURNAME, _WITHOUT_ENDING, _WITHOUT_OWNER = 0.25, 1.0, 0.5
+_PLAINLY = 0.5  # without its accents or hyphens
 _PRIMARY = 3.0  # Wikipedia gives a bare title to the topic that is likelier than all the others
 _A_KIND = 0.1  # "Apple", with its capital, is seldom the fruit
 _AN_ANCHOR = 2.0  # mentions
@@ -34,15 +39,21 @@ _Name = tuple[str, int, int]  # spelling, kind, times
 
 
 def weigh_names(
-    entity: Mapping[str, Any], claimed: Iterable[_Name]
+    entity: Mapping[str, Any], claimed: Iterable[_Name], classes: WordClasses
 ) -> Iterator[tuple[str, int, float]]:
     """Each name's spelling, its `AliasKind` flags, and its weight against other bearers."""
     shares: defaultdict[str, float] = defaultdict(float)
     kinds: defaultdict[str, int] = defaultdict(int)
     anchors: Counter[str] = Counter()
     spellings: dict[str, str] = {}
-    given = ((name, kind, _SHARE.get(kind, 0), times) for name, kind, times in sorted(claimed))  # type: ignore[call-overload]
-    for spelling, kind, share, times in (*_own_names(entity), *given):
+    names = [*_own_names(entity, classes)]
+    names += [(name, kind, _SHARE.get(kind, 0), times) for name, kind, times in sorted(claimed)]
+    names += [
+        (plain, kind, share * _PLAINLY, times)
+        for name, kind, share, times in names
+        if (plain := plain_form(name)) != name
+    ]
+    for spelling, kind, share, times in names:
         key = name_key(spelling)
         if 0 < len(key) < _LONGEST_NAME:
             spellings.setdefault(key, spelling)
@@ -54,35 +65,69 @@ def weigh_names(
         yield spelling, kinds[key], shares[key] * prominence + _AN_ANCHOR * anchors[key]
 
 
-def _own_names(entity: Mapping[str, Any]) -> Iterator[tuple[str, int, float, int]]:
+def _own_names(
+    entity: Mapping[str, Any], classes: WordClasses
+) -> Iterator[tuple[str, int, float, int]]:
     """Those that follow from its title and its class."""
     name, kind = entity["name"], entity["semantic_class"]
     if entity["key"].startswith(ARTICLE):
         title = entity["key"].removeprefix(ARTICLE)
         name = name_in_title(title)
         yield name, AliasKind.TITLE, _PRIMARY if name == title else 1, 1
-        if ", " in name and kind in ("place", "person", "organisation", None):
-            name = name.partition(", ")[0]
-            yield name, AliasKind.TITLE, _SHARE[AliasKind.TITLE], 1
-    if entity["is_name"]:
-        for short in _short_forms(name.split(), kind):
-            yield short, AliasKind.SHORT_NAME, _GUESSED[kind], 1
+        before, comma, after = name.partition(", ")
+        if comma and (kind in ("place", "person", "organisation", None) or after.isdigit()):
+            name = before
+            yield name, AliasKind.TITLE, 1, 1
+    words = name.split()
+    if entity["is_name"] and len(words) > 1:
+        for short, share in _short_forms(words, kind, classes):
+            yield short, AliasKind.SHORT_NAME, share, 1
 
 
-def _short_forms(words: list[str], semantic_class: str | None) -> Iterator[str]:
-    if semantic_class == "person" and len(words) <= 4 and NOT_A_PERSON.isdisjoint(words):
-        surname = None if "of" in words or "the" in words else head_word(" ".join(words))
-        if surname and surname[0].isupper() and surname != words[0]:
-            yield surname
-            if len(words) == 3 and words[1].endswith("."):  # John F. Kennedy
-                yield f"{words[0]} {surname}"
-    elif semantic_class == "organisation":
-        while len(words) > 1 and words[-1].lower() in LEGAL_ENDINGS:
-            words = words[:-1]
-            if words[-1].lower() not in LEGAL_ENDINGS and _is_distinctive(words):
-                yield " ".join(words).rstrip(",")
-        if len(words) == 2 and words[1].lower() in GROUP_DESIGNATORS and _is_distinctive(words[:1]):
-            yield words[0]  # Tesla Motors
+def _short_forms(
+    words: list[str], kind: str | None, classes: WordClasses
+) -> Iterator[tuple[str, float]]:
+    if words[-1] in NAMING_NOUNS:
+        yield " ".join(words[:-1]), _WITHOUT_ENDING
+    elif kind == "person":
+        yield from ((short, _SURNAME) for short in _of_person(words))
+    elif kind == "organisation":
+        yield from ((short, _WITHOUT_ENDING) for short in _without_endings(words))
+    if kind in ("organisation", "thing", "abstraction") and words[-1][0].isupper():
+        owners = "place" if kind == "organisation" else "organisation"
+        yield from ((short, _WITHOUT_OWNER) for short in _without_owner(words, owners, classes))
+
+
+def _of_person(words: list[str]) -> Iterator[str]:
+    if len(words) > 4 or not NOT_A_PERSON.isdisjoint(words) or "of" in words or "the" in words:
+        return
+    surname = head_word(" ".join(words))
+    if surname and surname[0].isupper() and surname != words[0]:
+        yield surname
+        if words.index(surname) > 1 and words[1][0].isupper() and not words[0].endswith("."):
+            yield f"{words[0]} {surname}"  # without the middle names
+
+
+def _without_endings(words: list[str]) -> Iterator[str]:
+    while len(words) > 1 and words[-1].lower() in LEGAL_ENDINGS:
+        words = words[:-1]
+        if words[-1].lower() not in LEGAL_ENDINGS and _is_distinctive(words):
+            yield " ".join(words).rstrip(",")
+    if len(words) == 2 and words[1].lower() in GROUP_DESIGNATORS and _is_distinctive(words[:1]):
+        yield words[0]  # Tesla Motors
+
+
+def _without_owner(words: list[str], owners: str, classes: WordClasses) -> Iterator[str]:
+    """The Boston Red Sox are the Red Sox, and Google Chrome is Chrome."""
+    for size in range(min(len(words) - 1, 3), 0, -1):
+        owner, rest = " ".join(words[:size]), words[size:]
+        shares = classes.of_name(owner)
+        is_owner = shares is not None and shares[CLASSES.index(owners)] > 0.7
+        if is_owner and rest[0][0].isupper():
+            # Every town has its "High School", but only a country its "Senate".
+            if rest[-1].lower() not in DESIGNATORS or fold(owner) in COUNTRY_OF_NAME:
+                yield " ".join(rest)
+            return
 
 
 def _is_distinctive(words: list[str]) -> bool:

@@ -10,10 +10,10 @@ from extractors.base.terms import term_id
 from extractors.english.type_words import CLASS_OF_TYPE
 from kb.read.entity_classes import noun_fit
 from pipelines.scoring.profiles.classes import ClassScores, certain, from_votes
-from pipelines.scoring.vocabulary import Vocabulary
 from pipelines.steps.task import Task
 
-_SPELT = 200_000  # the most frequent terms, among which mined types are looked for
+_DECIDED = 0.4  # a small corpus leaves a noun's class near the prior
+_SPELT = 200_000  # the most frequent nouns, among which mined types are looked for
 
 
 class WordClasses:
@@ -46,15 +46,18 @@ class WordClasses:
 
     def _find(self, term: int) -> np.ndarray | None:
         for scores, rows in zip(self._scores, self._rows, strict=True):
-            if term in rows:
+            if term in rows and scores.classes[rows[term]].max() >= _DECIDED:
                 return scores.classes[rows[term]]
         return None
 
 
 def noun_spellings(task: Task) -> dict[int, str]:
-    frequent = Vocabulary.most_frequent(task.counts, _SPELT).table
+    frequent = task.counts.term_partition(0).slice(0, 0)
+    for partition in range(task.counts.partitions):
+        frequent = pa.concat_tables([frequent, _nouns(task.counts.term_partition(partition))])
+        frequent = frequent.sort_by([("count", "descending"), ("id", "ascending")])[:_SPELT]
     spellings: dict[int, str] = {}
-    for table in (*map(_nouns, task.earlier.parts("spellings")), _nouns(frequent)):
+    for table in (*map(_nouns, task.earlier.parts("spellings")), frequent):
         spellings.update(zip(table["id"].to_pylist(), table["spelling"].to_pylist(), strict=True))
     return spellings
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from extractors.english.wordlists import TITLES
 from kb.read.entities import ARTICLE, Attribute, EntitySource, synset_key
 from kb.read.wikipedia import AliasKind
 from kb.read.wordnet import Pointer, unpack_ancestors
@@ -57,7 +58,7 @@ def claim_synsets(task: Task) -> None:
             facts += [ClaimedFact(Attribute.PLACE, p, _CONFIDENCE) for p in places if is_place]
             yield EntityClaim(
                 key,
-                max((word.spelling for word in names), key=len),
+                _usual_name(names),
                 is_name=True,
                 synset=row["name"],
                 semantic_class=_CLASS_OF_LEXNAME.get(row["lexname"]),
@@ -67,6 +68,17 @@ def claim_synsets(task: Task) -> None:
             )
 
     claim_entities(task, EntitySource.WORDNET, claims())
+
+
+def _usual_name(names: Sequence[_Word]) -> str:
+    """George Washington, and neither "Washington" nor "President Washington"."""
+    spellings = [word.spelling for word in names]
+    parts = sorted((spelling.split() for spelling in spellings), key=len)
+    fuller = (p for p in parts if p[1:] and p[-1] in spellings and p[0].lower() not in TITLES)
+    words = next((each for each in fuller if all(word[0].isupper() for word in each)), None)
+    return (
+        " ".join(words) if words else next((s for s in spellings if s[0].isupper()), spellings[0])
+    )
 
 
 def _targets(links: pa.Table, pointer: Pointer) -> dict[int, list[int]]:
