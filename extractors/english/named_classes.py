@@ -31,7 +31,7 @@ BEFORE_NAMES = ALWAYS_NAMED | words(
     hurricane cyclone typhoon storm planet moon asteroid comet constellation galaxy river island
     capital restaurant hotel festival genus miner brewer refiner developer distributor wholesaler
     grocer supermarket contractor brokerage think-tank thinktank multinational nonprofit outfit
-    family duo trio quartet"""
+    agent anchor chair star host icon family duo trio quartet"""
 )
 # These do so before a symbol too, given an article: "the kinase ERK2".
 BEFORE_SYMBOLS = words(

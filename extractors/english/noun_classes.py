@@ -38,13 +38,14 @@ VAGUE_CLASSES = words(
     symbol signal surprise shock blow boost failure mistake disaster tragedy disgrace shame joke
     victory win loss increase decrease rise fall decline reduction improvement development
     possession asset resource information data detail content context situation circumstance place
-    location field sector level category class figure individual entity object stuff focus
-    highlight attraction influence inspiration birthplace analog analogue equivalent counterpart
-    substitute replacement follow-up sequel home scene question answer solution idea point claim
-    charge allegation comment statement demand cost expense interest role position background
-    participant guest attendee visitor fan friend supporter resident native graduate recipient
-    victim suspect ally neighbor neighbour relative rival competitor opponent partner customer
-    winner loser son daughter child father mother parent brother sister"""
+    location field sector level category class figure individual entity object stuff focus highlight
+    attraction influence inspiration birthplace analog analogue equivalent counterpart substitute
+    replacement follow-up sequel home scene question answer solution idea point claim charge
+    allegation comment statement demand cost expense interest role position background participant
+    guest attendee visitor fan friend supporter resident native graduate recipient victim suspect
+    ally neighbor neighbour relative rival competitor opponent partner customer role staple
+    derivative homolog homologue ortholog orthologue summary winner loser son daughter child father
+    mother parent brother sister"""
 )
 # Adjectives that count or point, and so are no part of a term.
 COUNTING_ADJECTIVES = words(
@@ -119,4 +120,4 @@ REGIONS = words(
     section"""
 )
 # "In the hands of the rebels", "at the heart of the city"
-FIGURATIVE_PARTS = words("hand heart eye face head foot heel nose back shoulder arm mouth")
+FIGURATIVE_PARTS = words("hand heart eye face head heel nose arm")

@@ -41,8 +41,7 @@ ABSTRACT = Kind.EVENT | Kind.STATE | Kind.MEASURE | Kind.IDEA
 
 # Where WordNet lacks the usual sense of today's news and science, or ranks it low.
 _USUAL = {
-    Kind.PERSON: TITLES
-    | words("agent anchor chair star host icon legend operator personality mogul president-elect"),
+    Kind.PERSON: TITLES | words("legend operator personality mogul president-elect"),
     Kind.ANIMAL: words("embryo mutant chimera zebrafish"),
     Kind.BODY: words("cell exon intron mitochondrion lumen cytoplasm"),
     Kind.GROUP: words("airline bank conglomerate charity startup"),

@@ -23,9 +23,10 @@ _OF_ARTIFACTS = words(
     gearbox clutch pedal seat windshield windscreen bumper hood bonnet boot trunk headlight chassis
     tank exhaust cylinder piston valve pump pipe hose nozzle carriage compartment turret barrel
     trigger blade handle hilt shaft grip lid cap cover frame panel leg arm drawer shelf hinge lock
-    knob lever switch button key keyboard screen display monitor processor chip battery circuit
-    sensor camera lens antenna speaker microphone cable port drive disk string neck bell mouthpiece
-    reed sleeve collar pocket hem heel sole strap buckle zipper warhead reactor generator filter"""
+    knob lever switch button key keyboard screen display monitor processor memory chip battery
+    circuit sensor camera lens antenna speaker microphone cable port drive disk string neck bell
+    mouthpiece reed sleeve collar pocket hem heel sole strap buckle zipper warhead reactor generator
+    filter"""
 )
 _OF_PLACES = words(
     """coast coastline shore bank mouth summit peak slope crater valley beach harbor harbour port

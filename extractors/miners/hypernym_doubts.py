@@ -73,7 +73,7 @@ class HypernymDoubts:
         has_names = (theirs & (_NAMEABLE | LIVING) > 0) | (theirs == 0) | self._is_often_named[kind]
         has_names |= self._precedes_names[kind] | self._precedes_symbols[kind]
         unnamed = self._phrases.is_name[member] & ~has_names
-        return np.sum([differ, differ & ~related, unnamed, self._is_vague[kind]], axis=0)
+        return np.sum([differ, differ & ~related, unnamed], axis=0) + 2 * self._is_vague[kind]
 
     def _of_syntax(self, pattern: Pattern, x: Indices, y: Indices) -> Indices:
         units, phrases = self._units, self._phrases
@@ -81,6 +81,10 @@ class HypernymDoubts:
         # In "such as animals lacking the gene", the phrase goes on.
         goes_on = np.isin(units.kind[x + 1], (Unit.PHRASE, Unit.ADJECTIVE, Unit.VERB))
         doubts = [goes_on & (x > y) & ~is_name]
+        # So does the class in "is a rabbit anti-Sam68 antibody".
+        following = units.phrase[y + 1]
+        is_bare = (following >= 0) & (phrases.determiner[following] == Determiner.NONE)
+        doubts.append((x < y) & is_bare & (units.kind[y + 2] != Unit.FINITE_VERB))
         if "X=<list>" in pattern.shape and pattern.name != "and other":
             # In "effects on organs, such as swelling", the list could follow either noun.
             earlier = units.phrase[y - 2]

@@ -12,6 +12,7 @@ from extractors.miners.evidence import Collector
 from extractors.miners.hypernym_doubts import HypernymDoubts
 from extractors.miners.titles import topic_of
 from extractors.patterns.hypernym_patterns import CLASSES, PATTERNS
+from extractors.patterns.kinds import phrase_kinds
 from extractors.patterns.marks import BY_HEAD, FAR, REJECTED, base_pattern, by_doubt
 from extractors.patterns.matching import Captures, Matcher, Pattern, captured
 from extractors.patterns.units import Marker, Unit, units_of
@@ -46,6 +47,7 @@ class _FactBuilder:
         self._units = units = units_of(analysis)
         self._phrases = phrases = analysis.phrases
         self._empty = analysis.has_head(noun_classes.EMPTY_NOUNS)
+        self._empty |= phrase_kinds(analysis).is_scrap & (phrases.core == phrases.head)
         self._is_name = np.append(phrases.is_name, False)[units.phrase]
         self._is_of = analysis.has_lemma("of")[units.token] & units.is_any(Unit.PREPOSITION)
         self._has_adjective = (phrases.start < phrases.core) & ~phrases.is_name

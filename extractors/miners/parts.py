@@ -70,6 +70,7 @@ def extract(analysis: Analysis, evidence: Collector) -> None:
         return
     units, phrases = units_of(analysis), analysis.phrases
     can_be_whole = ~analysis.has_head(noun_classes.QUANTITIES | noun_classes.QUALITIES)
+    can_be_whole &= ~phrase_kinds(analysis).is_scrap
     can_be_part = can_be_whole & ~phrases.is_name & ~analysis.has_head(noun_classes.BELONGINGS)
     can_be_part &= ~_ends_in(analysis, noun_classes.ABSTRACT_ENDINGS)
     is_act = _ends_in(analysis, ("ing",)) & ~analysis.has_head(noun_classes.THINGS_IN_ING)
@@ -79,6 +80,13 @@ def extract(analysis: Analysis, evidence: Collector) -> None:
     )[phrases.start - 1]
     is_head = analysis.has_head(["head"])  # "the head of the bank"
     may_be_group = phrase_kinds(analysis).possible & Kind.GROUP > 0
+    # In "the stage of a stereo dissecting microscope", the whole is not a stereo.
+    is_cut_short = analysis.has_tag("JJ", "VBG", "NNP", "CD", "SYM", "HYPH").take(
+        phrases.head + 1, mode="clip"
+    )
+    is_cut_short &= (
+        analysis.sentence.take(phrases.head + 1, mode="clip") == analysis.sentence[phrases.head]
+    )
     doubts = PartDoubts(analysis)
 
     def add(relation: str, pattern: str, part: np.ndarray, whole: np.ndarray) -> None:
@@ -94,6 +102,7 @@ def extract(analysis: Analysis, evidence: Collector) -> None:
             counted = np.isin(phrases.determiner[part], _POINTING) & ~phrases.is_name[part]
         else:
             counted = doubts.count(pattern, part, doubts.wholes(whole))
+            counted += is_cut_short[whole] & (whole > part)
         for name, chosen in by_doubt(pattern, counted):
             terms, others = phrases.term[part[chosen]], phrases.term[whole[chosen]]
             evidence.add(

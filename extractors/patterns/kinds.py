@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from extractors.analyser.analysis import Analysis, Indices
+from extractors.analyser.analysis import Analysis, Indices, Mask
 from extractors.english.noun_kinds import kinds_of
 
 
@@ -15,6 +15,7 @@ class PhraseKinds:
 
     usual: Indices
     possible: Indices
+    is_scrap: Mask  # tagged as a noun, but no word: "×", "h"
 
 
 _cache: WeakKeyDictionary[Analysis, PhraseKinds] = WeakKeyDictionary()
@@ -27,5 +28,8 @@ def phrase_kinds(analysis: Analysis) -> PhraseKinds:
         kinds = np.zeros((len(spellings), 2), np.int32)
         found = [kinds_of(spellings[head].lower()) for head in heads.tolist()]
         kinds[heads] = np.array(found, np.int32).reshape(-1, 2)
-        _cache[analysis] = PhraseKinds(*kinds[phrases.head_term].T)
+        is_scrap = np.zeros(len(spellings), bool)
+        is_scrap[heads] = [len(spellings[head]) < 2 for head in heads.tolist()]
+        usual, possible = kinds[phrases.head_term].T
+        _cache[analysis] = PhraseKinds(usual, possible, is_scrap[phrases.head_term])
     return _cache[analysis]
