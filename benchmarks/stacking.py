@@ -4,13 +4,16 @@ python -m benchmarks.stacking --work stacking --large wiki.sqlite
 """
 
 import bz2
+import gc
 import json
 import shutil
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
-from functools import partial
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
+from itertools import product
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks import coreference_data as data
 from benchmarks.measuring import measure_build
@@ -55,33 +58,33 @@ def accuracy(corpus, model, base: str | None, layers: Mapping[str, Path]) -> Non
         data.print_row(label, f"{100 * metrics.score(found)['conll'].f1:.2f}", interval)
 
 
-def cold_and_warm(work: list[list[Pair]], kb: str | Path | None) -> list[float]:
-    seconds = []
-    with FeatureService(kb) as service:
-        for _ in range(2):
-            began = time.process_time()
-            for pairs in work:
-                service.features(pairs)
-            seconds.append(time.process_time() - began)
+def cold_and_warm(work: list[list[Pair]], kbs: Sequence[str | Path | None]) -> np.ndarray:
+    """Each one's seconds. They take turns call by call, so that a busy spell falls on all."""
+    seconds = np.zeros((len(kbs), 2))
+    with ExitStack() as held:
+        services = [held.enter_context(FeatureService(kb)) for kb in kbs]
+        for warmth, (call, pairs) in product(range(2), enumerate(work)):
+            for turn in np.roll(range(len(kbs)), call):
+                began = time.process_time()
+                services[turn].features(pairs)
+                seconds[turn, warmth] += time.process_time() - began
     return seconds
 
 
-def least(runs: Sequence[Callable[[], list[float]]], repeats: int) -> list[list[float]]:
-    """Each run's least times. They take turns, so that a busy spell falls on all."""
-    turns = [[run() for run in runs] for _ in range(repeats)]
-    return [list(map(min, zip(*own, strict=True))) for own in zip(*turns, strict=True)]
-
-
-def features(documents, base: str | None, layers: Mapping[str, Path], repeats: int) -> None:
+def features(documents, base: str | None, layers: Mapping[str, Path]) -> None:
+    kbs = [base, *layers.values()]
     single = [[pair] for pairs in documents for pair in pairs[::500]][:_SINGLE_PAIRS]
-    cold_and_warm(documents[:1], next(iter(layers.values())))  # loads the analyser's model
+    cold_and_warm([documents[0][:1000]], kbs)  # loads the analyser's model
     data.print_header("CPU time", "Layer", "Cold", "Warm")
     for name, work in (("A document a call", documents), ("A pair a call", single)):
-        runs = [partial(cold_and_warm, work, kb) for kb in (base, *layers.values())]
-        alone, *stacked = least(runs, repeats)
+        # A full collection walks every layer's cache, and would fall on one of them.
+        gc.collect()
+        gc.disable()
+        alone, *stacked = cold_and_warm(work, kbs)
+        gc.enable()
         data.print_row(name, "None", *(f"{seconds:.2f} s" for seconds in alone))
         for label, times in zip(layers, stacked, strict=True):
-            data.print_row("", label, *(f"{a / b:.2f}×" for a, b in zip(times, alone, strict=True)))
+            data.print_row("", label, *(f"{ratio:.2f}×" for ratio in times / alone))
 
 
 def building(text: Path, folder: Path, bases: Mapping[str, str], repeats: int) -> None:
@@ -93,7 +96,7 @@ def building(text: Path, folder: Path, bases: Mapping[str, str], repeats: int) -
     # Alone, it would otherwise take in WordNet, which is most of so small a build.
     ways = {"None, without WordNet": ["--no-wordnet"]}
     ways |= {label: ["--base", base] for label, base in bases.items()}
-    found = least([partial(run, *options) for options in ways.values()], repeats)
+    found = np.min([[run(*options) for options in ways.values()] for _ in range(repeats)], axis=0)
     data.print_header("Base", "CPU seconds", "Ratio", "File")
     for label, (seconds, size) in zip(ways, found, strict=True):
         data.print_row(label, seconds, f"{seconds / found[0][0]:.2f}×", f"{size / 1e6:.1f} MB")
@@ -105,7 +108,7 @@ def main() -> None:
     parser.add_argument("--large", help="a large knowledge base to build on as well")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--documents", type=int, help="time the features of only so many")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=3, help="of each timed build")
     arguments = parser.parse_args()
     work, base = arguments.work, arguments.kb
     work.mkdir(parents=True, exist_ok=True)
@@ -125,7 +128,7 @@ def main() -> None:
         accuracy(data.parsed_corpus(gum), data.model(arguments), base, layers)
     if "features" in arguments.parts:
         documents = documents_of_pairs(arguments.data, common_nouns=False)[: arguments.documents]
-        features(documents, base, layers, arguments.repeats)
+        features(documents, base, layers)
     if "building" in arguments.parts:
         bases = {"The starter": base or "starter"}
         bases |= {Path(arguments.large).name: arguments.large} if arguments.large else {}
