@@ -10,7 +10,7 @@ from coref_features.groups.base import Group
 from coref_features.groups.corrections import block_reasons, is_blocked
 from coref_features.groups.entity_units import EntityUnits
 from coref_features.groups.lexical import fact_reasons
-from coref_features.groups.mined_terms import FAMILIES, NEIGHBOURS, MinedTerms
+from coref_features.groups.mined_terms import FAMILIES, NEIGHBOURS, MinedTerms, shared_name_facts
 from coref_features.lookup.bags import Column, Indices, highest, where_known
 from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
@@ -102,6 +102,7 @@ def _by_entity(batch: Batch, pairs: Indices, columns: dict[str, Column]) -> None
     for name, (names, others) in (("instance_of", units.T), ("has_instance", units.T[::-1])):
         rows = np.flatnonzero(known.is_named[names] & known.is_described[others])
         names, others, stated = names[rows], others[rows], columns[f"mined_{name}"][rows]
+        stated = np.fmax(stated, shared_name_facts(batch, names, others))
         stated[known.is_anothers(names, others) & (stated < _CORRECTED)] = 0
         columns[f"mined_{name}"][rows] = np.fmax(stated, known.is_a(names, others))
 

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from coref_features.groups.lexical import FACT_COLUMNS, TermLists, Vectors, term_bags
 from coref_features.groups.wordnet_words import Senses, senses_of
 from coref_features.lookup.backoff import Lookup
-from coref_features.lookup.bags import Bag, Bags, Column, Indices
+from coref_features.lookup.bags import Bag, Bags, Column, Indices, highest
 from coref_features.lookup.batch import Batch
+from coref_features.lookup.entities import names_of
 from extractors.base.terms import term_id
 from extractors.english.mention_words import ANCHOR_NOUNS
 from extractors.miners.hypernyms import base_pattern
@@ -125,6 +126,26 @@ def _load_contrasts(batch: Batch, ids: list[int]) -> dict[int, Bag]:
 
 def _load_neighbours(batch: Batch, ids: list[int]) -> dict[int, Bag]:
     return term_bags(batch.knowledge.neighbour_rows(ids, NEIGHBOURS))
+
+
+def shared_name_facts(batch: Batch, names: Indices, others: Indices) -> Column:
+    """For pairs of lookups, the instance facts of a name that was looked up as a rarer sense.
+
+    They are about any of its bearers, but "customers such as Ford" is to be found nowhere else.
+    """
+    is_rarer = [bool(each.sense and not each.sense.is_usual) for each in batch.lookups]
+    if not any(is_rarer):
+        return np.full(len(names), np.nan, np.float32)
+    written = zip(batch.lookups, is_rarer, strict=True)
+    terms = TermLists([[names_of(each.phrase)[-1].id] if rarer else [] for each, rarer in written])
+    nouns = TermLists([[term.id for term in each.attested] for each in batch.lookups])
+    facts = terms.bags(
+        {t: f.bag for t, f in batch.load(_load_facts, terms.ids).items()}, FACT_COLUMNS
+    )
+    pair, term, noun = terms.cross(names, nouns, others)
+    found, fact = facts.find(term, nouns.keys[noun])
+    is_a = facts["relation"][fact] == Relation.INSTANCE
+    return highest(len(names), pair[found[is_a]], facts["confidence"][fact[is_a]], np.nan)
 
 
 class MinedTerms:

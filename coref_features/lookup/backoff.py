@@ -84,7 +84,8 @@ def lookup_by_sense(
 
 def own_lookup(phrase: Phrase, counts: Counts, sense: ChosenSense | None) -> Lookup:
     """An upper layer's own name is nothing else: the user's Heron is no bird."""
-    return _lookup(phrase, phrase.terms[:1], counts, sense)
+    alone = sense._replace(plausible=sense.plausible[:1]) if sense else None
+    return _lookup(phrase, phrase.terms[:1], counts, alone)
 
 
 def _lookup(

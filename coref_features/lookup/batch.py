@@ -100,7 +100,7 @@ def chosen_senses(batch: Batch, phrases: Sequence[Phrase]) -> dict[Phrase, Chose
             chosen[phrase] = choose_sense(phrase, senses)
         else:
             entity = pinned.get(phrase.entity)
-            chosen[phrase] = entity and ChosenSense.given(senses, entity)
+            chosen[phrase] = ChosenSense.given(senses, entity) if entity else None
     return chosen
 
 

@@ -112,7 +112,8 @@ def _split(listed: str) -> list[str]:
 
 
 def _index() -> tuple[dict[str, str], dict[str, str]]:
-    names, adjectives = {}, {}
+    names: dict[str, str] = {}
+    adjectives: dict[str, str] = {}
     for entry in _COUNTRIES.split(";"):
         called, _, described = entry.partition(":")
         spellings = _split(called.replace("=", ","))

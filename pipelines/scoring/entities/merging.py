@@ -22,6 +22,7 @@ from kb.write.staging import arrow_schema
 from pipelines.scoring.entities.articles import qualifier_of
 from pipelines.scoring.entities.naming import weigh_names
 from pipelines.scoring.entities.nouns import WordClasses
+from pipelines.scoring.profiles.terms import fewest_uses
 from pipelines.steps.entity_claims import ENTITY_ROWS, FACT_ROWS, NAME_ROWS, SCHEMAS, as_table
 from pipelines.steps.task import Task
 
@@ -62,8 +63,7 @@ def merge_entities(task: Task) -> None:
     classes, rows = task.shared(WordClasses), claimed(task, ENTITY_ROWS)
     rows = rows.filter(pc.invert(pc.ends_with(rows["key"], DISAMBIGUATION_QUALIFIER)))
     totals = rows.group_by("entity", use_threads=False).aggregate([("prominence", "sum")])
-    least = task.thresholds.min_name_count
-    least = least / _USES_OF_A_NAME if least > 1 else 0
+    least = fewest_uses(task)[0] / _USES_OF_A_NAME
     kept = pc.field("entity").isin(totals.filter(pc.field("prominence_sum") >= least)["entity"])
     facts, names = (_by_entity(claimed(task, n).filter(kept)) for n in (FACT_ROWS, NAME_ROWS))
     claims = defaultdict(list)

@@ -33,7 +33,7 @@ _PLAINLY = 0.5  # without its accents or hyphens
 _PRIMARY = 3.0  # Wikipedia gives a bare title to the topic that is likelier than all the others
 _A_KIND = 0.1  # "Apple", with its capital, is seldom the fruit
 _AN_ANCHOR = 2.0  # mentions
-_LONGEST_NAME = 120
+LONGEST_NAME = 120  # which PostgreSQL's indexes can hold
 
 _Name = tuple[str, int, int]  # spelling, kind, times
 
@@ -55,7 +55,7 @@ def weigh_names(
     ]
     for spelling, kind, share, times in names:
         key = name_key(spelling)
-        if 0 < len(key) < _LONGEST_NAME:
+        if 0 < len(key) < LONGEST_NAME:
             spellings.setdefault(key, spelling)
             kinds[key] |= int(kind)
             shares[key] = max(shares[key], share)

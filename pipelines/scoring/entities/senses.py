@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,6 +17,7 @@ from kb.schema.relations import Relation
 from kb.write.staging import arrow_schema
 from pipelines.mining.counts import usual_spellings
 from pipelines.scoring.entities.merging import BEARER_SCHEMA, BEARERS, gender_of
+from pipelines.scoring.entities.naming import LONGEST_NAME
 from pipelines.scoring.entities.nouns import WordClasses, noun_spellings
 from pipelines.scoring.profiles.terms import fewest_uses
 from pipelines.steps.entity_claims import FACT_ROWS, SCHEMAS, as_table
@@ -84,7 +85,9 @@ def score_senses(task: Task) -> None:
         bearers[term].append(_Bearer(*columns))
     uses = _name_uses(task, list(bearers))
 
-    senses, entities, facts = [], [], []
+    senses: list[tuple[Any, ...]] = []
+    facts: list[tuple[Any, ...]] = []
+    entities: list[dict[str, Any]] = []
     for term in sorted(bearers.keys() | uses.keys()):
         own, use = bearers[term], uses.get(term)
         if use:
@@ -185,7 +188,8 @@ def _share_types(
             [],
         )
         # "U.S." is stored as "us", which is another partition's to weigh.
-        if new.name == fold(use.spelling) and all(b.entity != number for b in bearers):
+        is_storable = new.name == fold(use.spelling) and len(new.name) < LONGEST_NAME
+        if is_storable and all(bearer.entity != number for bearer in bearers):
             bearers.append(new)
             yield from ((new, each.noun, each.confidence) for each in unexplained)
 
@@ -224,7 +228,7 @@ def _class_of(
 
 def _described_by_name(
     bearers: list[_Bearer], use: _NameUse, typed: set[int]
-) -> Iterator[dict[str, object]]:
+) -> Iterator[dict[str, Any]]:
     """Rows for a new entity, and for the gender and class of the one that the name mostly means."""
     key, total = bare_name_key(use.spelling), sum(bearer.weight for bearer in bearers)
     for bearer in bearers:

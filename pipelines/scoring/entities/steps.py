@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from pipelines.mining.corpus import Corpus
 from pipelines.scoring.entities.articles import claim_topics
 from pipelines.scoring.entities.merging import MERGED, MERGED_FACTS, merge_entities
+from pipelines.scoring.entities.naming import LONGEST_NAME
 from pipelines.scoring.entities.senses import BY_NAME, FACTS_BY_NAME, score_senses
 from pipelines.scoring.entities.synsets import claim_synsets
 from pipelines.steps.task import Step, Task
@@ -57,6 +58,7 @@ def stage_entities(task: Task) -> None:
 def _combine(facts: pa.Table) -> pa.Table:
     """Each source's surest statement, and a noisy-or over the sources."""
     key = ["entity", "attribute", "value"]
+    facts = facts.filter(pc.less(pc.utf8_length(facts["value"]), LONGEST_NAME))
     best = facts.group_by([*key, "source"], use_threads=False).aggregate([("confidence", "max")])
     best = best.append_column("doubt", pc.subtract(1.0, best["confidence_max"]))
     best = best.sort_by("source")

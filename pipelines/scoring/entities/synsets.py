@@ -103,7 +103,8 @@ def _words(task: Task, synsets: set[int]) -> dict[int, list[_Word]]:
 
 
 def _types_of_titles(task: Task, titles: set[str]) -> dict[str, set[str]]:
-    wanted, types = pa.array(sorted(titles), pa.string()), defaultdict(set)
+    wanted = pa.array(sorted(titles), pa.string())
+    types: dict[str, set[str]] = defaultdict(set)
     for table in task.corpus.topics():
         for row in table.filter(pc.is_in(table["title"], wanted)).to_pylist():
             if row["is_name"]:

@@ -131,6 +131,23 @@ def test_a_correction_takes_a_type_from_the_entity(build_kb, tmp_path):
         assert corrected.entities([["Toyota"]])[0].types == ()
 
 
+def test_a_layers_fact_about_a_name_holds_for_the_sense_that_it_suits(namesakes, build_kb):
+    notes = "We thank customers such as Tesla. Tesla and other customers pay early."
+    with FeatureService(build_kb(notes, base=[str(namesakes)])) as stacked:
+        for mention in (FIRM, PERSON):
+            assert value(stacked, mention, "the customer", "mined_instance_of") > 0.5
+        assert value(stacked, FIRM, "the inventor", "mined_instance_of") < 0.2
+
+
+def test_a_layers_own_name_is_its_own_entity_whatever_the_tag(namesakes, build_kb):
+    notes = "Salem is a cache. We run caches such as Salem."
+    with FeatureService(build_kb(notes, base=[str(namesakes)])) as stacked:
+        salem = Mention("Salem", entity_type="GPE")
+        assert stacked.entities([[salem]])[0].id == "name:salem"
+        assert value(stacked, salem, "the cache", "mined_instance_of") > 0.5
+        assert value(stacked, salem, "the city", "mined_instance_of") < 0.2
+
+
 def test_format_1_answers_from_its_articles(tmp_path):
     packed = Path(__file__).parents[2] / "kb" / "frozen" / "format-1.sqlite.gz"
     (path := tmp_path / "old.sqlite").write_bytes(gzip.decompress(packed.read_bytes()))
