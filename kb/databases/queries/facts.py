@@ -134,7 +134,11 @@ def _fact_rows(result: Iterable[Any], layer: str) -> list[FactRow]:
     found = []
     for columns, rows in groupby(result, lambda row: row[:8]):
         term, other, number, term_text, other_text, confidence, times, ppmi = columns
-        support = tuple(Evidence(*(*row[8:], layer)) for row in rows if row[8] is not None)
+        support = tuple(
+            Evidence(source, pattern, seen, sentence, document, layer)
+            for *_, source, pattern, seen, sentence, document in rows
+            if source is not None
+        )
         relation = Relation(number)
         fact = Fact(term_text, relation.name.lower(), other_text, confidence, times, ppmi, support)
         found.append(FactRow(term, relation, other, fact))
