@@ -125,5 +125,9 @@ def _as_rows(entry: "Entry") -> Iterator[output.Row]:
             yield row(relation, title, term=page.title, patterns=category.rule)
     for given in entry.corrections:
         relation, other = f"{given.action} {given.relation}", given.other or given.value or ""
-        stated = {"sources": "corrections", "sentence": given.note, "layers": given.layer}
+        stated: dict[str, Any] = {
+            "sources": "corrections",
+            "sentence": given.note,
+            "layers": given.layer,
+        }
         yield row(relation, other, term=given.term, **stated)

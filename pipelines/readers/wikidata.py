@@ -20,8 +20,12 @@ from pipelines.readers.options import ReadOptions
 from pipelines.readers.tally import Tally
 
 _OPENING = re.compile(r"\s*(?:\[\s*)?\{")
-_ENTITY_ID = re.compile(r'"id"\s*:\s*"[QPL]\d+"')
-_ENTITY_PART = re.compile(r'"(?:labels|lemmas|claims|sitelinks)"\s*:\s*\{')
+# Any one of these may be in a user's own records, such as questions numbered from Q1.
+_SIGNS = (
+    re.compile(r'"id"\s*:\s*"[QPL]\d+"'),
+    re.compile(r'"type"\s*:\s*"(?:item|property|lexeme)"'),
+    re.compile(r'"(?:labels|lemmas|claims|sitelinks)"\s*:\s*\{'),
+)
 # Where the keys are sorted, a large item's id comes after the part of the file that is in view.
 _LANGUAGE_MAP = re.compile(r'"(?:aliases|labels)"\s*:\s*\{\s*"[\w-]+"\s*:[\s\[]*\{\s*"language"')
 _NOT_ONE_A_LINE = re.compile(r"\s*(?:\[[ \t]*\{|(?:\[\s*)?\{[ \t]*\n)")
@@ -59,7 +63,7 @@ _SCHOLARLY_ARTICLE = "Q13442814"  # over a third of all items, each labelled wit
 def recognises(file: InputFile, options: ReadOptions) -> bool:
     head = file.head
     return bool(_OPENING.match(head)) and bool(
-        (_ENTITY_ID.search(head) and _ENTITY_PART.search(head)) or _LANGUAGE_MAP.search(head)
+        all(sign.search(head) for sign in _SIGNS) or _LANGUAGE_MAP.search(head)
     )
 
 

@@ -126,8 +126,9 @@ def test_a_truncated_dump_is_refused(read_dump, cut):
         read_dump(wikidata_dump(MARA, BOAT)[:-cut])
 
 
-def test_documents_that_mention_items_are_still_documents(read_dump):
-    rows = [{"id": "Q1", "type": "item", "labels": ["a"], "text": json.dumps(MARA)}]
+@pytest.mark.parametrize("more", [{"type": "item", "labels": ["a"]}, {"labels": {"topic": "a"}}])
+def test_documents_that_look_like_items_are_still_documents(read_dump, more):
+    rows = [{"id": "Q1", **more, "text": json.dumps(MARA)}]
     assert isinstance(read_dump(json.dumps(rows))[0][0], Document)
 
 
