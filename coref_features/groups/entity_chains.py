@@ -18,7 +18,7 @@ from extractors.miners.acronyms import initials
 from kb.read.entities import ARTICLE, Attribute, Entity
 
 _CLEAR = 0.4  # the least probability at which an entity is named
-_SURE = 0.9
+_SURE, _USUAL = 0.9, 0.5
 _CANDIDATES = 6
 # How much likelier an entity is with each of these.
 _DESCRIBED = 8.0  # the chain calls it by one of its types
@@ -124,14 +124,15 @@ class _Linker:
         kind = full.tagged_class or (theirs[0].entity.semantic_class if theirs else None)
         if short.tagged_class and kind and short.tagged_class != kind:
             return False
+        # "The Church" may be the Church of England, but "England" has an article of its own.
+        is_its_own = any(each.prior > _USUAL and _is_named_article(each.entity) for each in mine)
         if kind == "person" or (not kind and not full.has_determiner):
             is_person = not mine or mine[0].entity.semantic_class == "person"
-            return short.tagged_class == "person" or is_person
-        if not theirs:
+            is_whole = is_its_own and " " in shortest_form(short)
+            return (short.tagged_class == "person" or is_person) and not is_whole
+        if not theirs or (mine and not _is_named_article(theirs[0].entity)):
             return False
-        # "The Church" may be the Church of England, but "England" has an article of its own.
-        is_its_own = mine and mine[0].prior > _SURE and mine[0].entity.key.startswith(ARTICLE)
-        return not (is_its_own and mine[0].entity.is_name) or short in self._is_noun
+        return not is_its_own or short in self._is_noun
 
     def _describe(self, weights: list[_Weights]) -> None:
         """Weigh in each chain's own descriptions and pronouns."""
@@ -162,6 +163,10 @@ class _Linker:
             if any(self._words[value] > (value in own_words) for value in values):
                 support *= worth
         return support
+
+
+def _is_named_article(entity: Entity) -> bool:
+    return entity.is_name and entity.key.startswith(ARTICLE)
 
 
 def _parts_of(phrase: Phrase) -> set[str]:

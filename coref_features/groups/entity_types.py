@@ -24,6 +24,7 @@ _LEVELS = 6
 _VAGUE = 0.17  # the information content of "organism" and "artifact" is below this
 _LATER_SENSE, _RARE_SENSE = 0.8, 0.4
 _BY_FIELD = 0.85  # that a business in a field makes or sells what the field is named for
+_BY_HEAD_ALONE = 0.45
 _LEVELS_OF_GOODS = 2
 _VAGUE_GOODS = 0.33  # device, instrument
 _SHORTEST_STEM = 3
@@ -151,14 +152,19 @@ def _offered(entity: Entity, dictionary: _Dictionary) -> Keys:
 def _synsets_above(noun: str, kind: str | None, dictionary: _Dictionary) -> Keys:
     senses = list(dictionary.senses(noun))
     fits = [class_fit(kind, only(_class_of(synset))) if kind else 0 for synset, _ in senses]
-    best = max(fits, default=0)
-    least = max(0.4 * best, FITS) if kind else 0  # a country is a place, and also a nation
+    best = max(*fits, FITS, 0) if kind else 0
     for rank, ((synset, weight), fit) in enumerate(zip(senses, fits, strict=True)):
-        if fit >= least and (kind or not rank):
-            weight *= 1 if fit == best else _LATER_SENSE
-            for above, up in synset.ancestors.items():
-                if up <= _LEVELS and dictionary.synsets[above].information >= _VAGUE:
-                    yield f"synset {above}", weight * _PER_LEVEL**up
+        if fit >= best and (kind or not rank):
+            levels = _LEVELS
+        elif fit >= FITS and not rank:  # a country is a place, and yet a nation
+            levels = 0
+        else:
+            continue
+        # A later sense is no guide: Ohio is a state, and no country.
+        weight = weight if weight == 1 else _RARE_SENSE
+        for above, up in synset.ancestors.items():
+            if up <= levels and dictionary.synsets[above].information >= _VAGUE:
+                yield f"synset {above}", weight * _PER_LEVEL**up
 
 
 def _trades(
@@ -192,13 +198,19 @@ def _asked(
     description: Description, goods: Mapping[str, Sequence[str]], dictionary: _Dictionary
 ) -> Keys:
     head = description.nouns[-1]
+    # Any firm is a "company", but only some are an "oil company".
+    said = (word for noun in description.nouns[:-1] if (word := _goods_of(noun)))
+    is_narrowed = _goods_of(head) is None and any(
+        word not in type_words.EMPTY_MODIFIERS and any(dictionary.senses(word)) for word in said
+    )
     for noun in description.nouns:
-        yield f"noun {noun}", 1
-        yield from ((f"synset {synset.id}", weight) for synset, weight in dictionary.senses(noun))
-        for word in goods[noun]:
+        share = _BY_HEAD_ALONE if is_narrowed and noun == head else 1
+        yield f"noun {noun}", share
+        yield from ((f"synset {s.id}", share * weight) for s, weight in dictionary.senses(noun))
+        for word in goods[noun] if share == 1 else ():
             yield f"stem {_stem(word)}", 1
             yield from dictionary.goods(word, "asked", "offered")
-    if head.endswith(type_words.AGENT_ENDINGS) and is_trader(head):
+    if head.endswith(type_words.AGENT_ENDINGS) and is_trader(head) and not is_narrowed:
         yield f"stem {_stem(head)}", 1  # a retailer is in retail
 
 

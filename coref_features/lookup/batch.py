@@ -16,7 +16,7 @@ from coref_features.lookup.cache import Cache
 from coref_features.lookup.entities import ChosenSense, choose_sense, names_of
 from coref_features.lookup.phrases import Phrase, read_phrases
 from coref_features.mentions import Mention
-from extractors.english.name_forms import plain_form
+from extractors.english.name_forms import PLACE_PREFIX, plain_form
 from kb.read.entities import Entity
 from kb.read.knowledge import Knowledge
 from kb.read.senses import NamedSense, look_up_entities, look_up_senses
@@ -88,7 +88,9 @@ def senses_for(batch: Batch, phrases: Iterable[Phrase]) -> dict[Phrase, list[Nam
 
 
 def _forms(phrase: Phrase) -> list[str]:
-    return [form for term in names_of(phrase) for form in (term.lemma, plain_form(term.lemma))]
+    names = [term.lemma for term in names_of(phrase)]
+    names += [PLACE_PREFIX.sub("", name) for name in names[:1]]
+    return list(dict.fromkeys(form for name in names for form in (name, plain_form(name))))
 
 
 def chosen_senses(batch: Batch, phrases: Sequence[Phrase]) -> dict[Phrase, ChosenSense | None]:

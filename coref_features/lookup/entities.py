@@ -18,7 +18,7 @@ _CLEAR = 0.5  # the least probability at which a sense is taken
 _CLEAR_CLASS = 0.8
 _PLAUSIBLE, _MOST_PLAUSIBLE = 0.015, 4
 # A description is itself evidence for the sense that it fits, so a small probability goes far.
-_FLATTENING = 0.12
+_FLATTENING = 0.17
 # How likely a mention is to be written or tagged so, if the sense is right after all.
 _MISTAGGED, _WRONG_GENDER, _WRONG_CAPITALS = 0.004, 0.02, 0.1
 _UNCLASSED = 0.3  # for a sense whose class is not known, as for a bearer who is not known at all

@@ -7,6 +7,9 @@ from extractors.english.wordlists import words
 
 # "German" also names the "German language". The title is a name, for all its small letters.
 NAMING_NOUNS = words("language dynasty people civilization civilisation motorway river virus")
+ABBREVIATED_OWNERS = {"United States": "U.S.", "United Kingdom": "UK", "United Nations": "UN"}
+# In a folded name. "The State of Ohio" is Ohio.
+PLACE_PREFIX = re.compile(r"^(?:state|city|town|province|island|republic|kingdom) of (?:the )?")
 _SAINT = re.compile(r"\b([Ss])t\.? (?=\w)")
 _JOINED_INITIALS = re.compile(r"(?<=\b\w\.)(?=\w\.)")
 

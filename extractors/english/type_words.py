@@ -30,7 +30,8 @@ EMPTY_MODIFIERS = words(
     several such own official original annual local regional northern southern eastern western
     central north south east west northeastern northwestern southeastern southwestern populous
     unincorporated incorporated limited holding traded listed owned based born great top short long
-    active single full high low world century year time part various wide common successful"""
+    active single full high low world century year time part various wide common successful parent
+    family giant rival"""
 )
 LOCATING_WORDS = words(
     """based located headquartered situated formed founded established lying found centered centred

@@ -7,7 +7,7 @@ from typing import Any
 from extractors.base.terms import fold
 from extractors.english.articles import NOT_A_PERSON
 from extractors.english.countries import COUNTRY_OF_ADJECTIVE, COUNTRY_OF_NAME
-from extractors.english.name_forms import NAMING_NOUNS, plain_form
+from extractors.english.name_forms import ABBREVIATED_OWNERS, NAMING_NOUNS, plain_form
 from extractors.english.name_parts import head_word
 from extractors.english.type_words import LEGAL_ENDINGS
 from extractors.english.wordlists import DESIGNATORS, GROUP_DESIGNATORS
@@ -123,6 +123,11 @@ def _without_owner(words: list[str], owners: str, classes: WordClasses) -> Itera
         owner, rest = " ".join(words[:size]), words[size:]
         shares = classes.of_name(owner)
         is_owner = shares is not None and shares[CLASSES.index(owners)] > 0.7
+        if owners == "organisation" and size == 1:  # no band owns "Dead Space"
+            is_owner &= classes.of_noun(owner.lower()) is None
+        if owner in ABBREVIATED_OWNERS:
+            is_owner = True
+            yield " ".join([ABBREVIATED_OWNERS[owner], *rest])
         if is_owner and rest[0][0].isupper():
             # Every town has its "High School", but only a country its "Senate".
             if rest[-1].lower() not in DESIGNATORS or fold(owner) in COUNTRY_OF_NAME:

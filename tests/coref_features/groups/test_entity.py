@@ -99,6 +99,7 @@ def test_an_explanation_names_the_entity(service):
         ([["Tesla"], ["Tesla Motors"]], "wikipedia:Tesla Motors"),
         ([["Salem"], ["Oregon"]], "wikipedia:Salem, Oregon"),
         ([["Salem"], ["Tamil Nadu"]], "wikipedia:Salem, Tamil Nadu"),
+        ([["the City of Washington"]], "wikipedia:Washington"),
         ([["Campbell"]], "wikipedia:Naomi Campbell"),
         ([["Campbell", "Sol Campbell"]], None),
         ([["Campbell"], ["Sol Campbell"]], None),
@@ -164,6 +165,8 @@ def test_wordnet_joins_other_words_for_a_type(build_kb):
         ("Toyota", "the drugmaker"): LOW,
         ("Brandt Pharma", "the drugmaker"): HIGH,
         ("Brandt Pharma", "the automaker"): LOW,
+        ("Brandt Pharma", "the drug company"): HIGH,
+        ("Brandt Pharma", "the oil company"): LOW,
         ("Naomi Campbell", "the performer"): HIGH,
     }
     with FeatureService(build_kb(ARTICLES, wordnet=True)) as informed:
