@@ -147,10 +147,10 @@ def _outside_the_corpus(knowledge: Knowledge, text: str) -> list[Term]:
         spelling = senses[lemma][0].spelling
     elif page := page_titled(knowledge, text):
         spelling = page.full_title
-    elif named := knowledge.name_senses([text]).get(text):
-        spelling = named[0].spelling
     elif knowledge.meanings([text]):
         spelling = text
+    elif named := knowledge.name_senses([text]).get(text):
+        spelling = named[0].spelling
     else:
         return []
     is_name = spelling != spelling.lower()
