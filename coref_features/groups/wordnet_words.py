@@ -77,6 +77,10 @@ def _choose_senses(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, Senses]:
     verbs = {lookup.phrase.head for lookup in lookups if lookup.phrase.kind == "verb"}
     nouns = batch.ask(Knowledge.senses, lemmas)
     events = batch.ask(Knowledge.derived_nouns, verbs)
+    shared = (t.lemma for each in lookups if each.sense and each.sense.rivals for t in each.terms)
+    synsets = batch.ask(
+        Knowledge.synsets, (s.synset for name in shared for s in nouns.get(name, ()))
+    )
     chosen = {}
     for lookup in lookups:
         if lookup.phrase.kind == "verb":
@@ -84,7 +88,7 @@ def _choose_senses(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, Senses]:
         else:
             senses = next(filter(None, _readings(lookup, nouns)), ())
         if senses and lookup.sense and lookup.sense.rivals:
-            senses = _of_entity(lookup.sense.entity, senses, batch.ask(Knowledge.synsets, senses))
+            senses = _of_entity(lookup.sense.entity, senses, synsets)
         if senses:
             chosen[lookup] = senses
     return chosen

@@ -16,7 +16,8 @@ GroupsOption = Annotated[
         "-g",
         metavar="NAME",
         show_default=False,
-        help="Only these: wordnet, wikipedia, mined, agreement, context. Repeat it, or use commas.",
+        help="Only these: wordnet, wikipedia, mined, agreement, context, entity. "
+        "Repeat it, or use commas.",
     ),
 ]
 

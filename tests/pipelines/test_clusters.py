@@ -85,7 +85,7 @@ def test_every_scoring_task_runs_on_the_cluster(project, articles, dask):
     assert driver.returncode == 0, driver.stderr
     on_cluster, here = json.loads(driver.stdout), project.build(force=True)
     assert on_cluster["found"]["wiki_links"] == 2
-    assert on_cluster["scoring_tasks_run"] == here.scoring_tasks_run + 3  # steps by partition
+    assert on_cluster["scoring_tasks_run"] == here.scoring_tasks_run + 6  # steps by partition
     assert on_cluster["digest"] == here.digest
 
 
