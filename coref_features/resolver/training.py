@@ -9,7 +9,7 @@ from coref_features.resolver import classic, metrics
 from coref_features.resolver.document import Chain
 from coref_features.resolver.encoder.training import EncoderTraining
 from coref_features.resolver.knowledge.features import DocumentKnowledge
-from coref_features.resolver.knowledge.service import Service, offered_features
+from coref_features.resolver.knowledge.service import Service, offered_features, scorer_features
 from coref_features.resolver.linking.chains import Linker, chains_of, links_of
 from coref_features.resolver.linking.clustering import LinkThresholds
 from coref_features.resolver.linking.encoder_scorer import EncoderScorer
@@ -91,7 +91,9 @@ def train(
         return model
     names, version, about["knowledge_build"] = offered_features(service)
     informed = fit("with knowledge", service)
-    return replace(model, informed=informed, features=names, feature_version=version)
+    return replace(
+        model, informed=informed, features=scorer_features(names), feature_version=version
+    )
 
 
 def choose_thresholds(

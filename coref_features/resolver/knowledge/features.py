@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from coref_features.resolver.document import Kind
 from coref_features.resolver.knowledge.chain_features import chain_profiles, redescription
-from coref_features.resolver.knowledge.service import Service, as_columns, record_of
+from coref_features.resolver.knowledge.service import GROUPS, Service, as_columns, record_of
 from coref_features.resolver.knowledge.stereotypes import debiased, gender_agreement
 from coref_features.resolver.learning.boosting import Columns, Groups, Indices, column_names
 from coref_features.resolver.mentions.features import MentionTable
@@ -57,9 +57,8 @@ class DocumentKnowledge:
         """`features` are those that a model was trained with. Any newer ones are left out."""
         self._table, self._service, self._features = table, service, features
         self.records = [record_of(table.parsed, mention) for mention in table.mentions]
-        self.of_mentions = debiased(
-            self.records, self._columns(service.mention_features(self.records))
-        )
+        of_mentions = service.mention_features(self.records, groups=GROUPS)
+        self.of_mentions = debiased(self.records, self._columns(of_mentions))
         self._has_noun = np.isin(table.columns["kind"], (Kind.NAME, Kind.NOMINAL, Kind.VERB))
 
     def of_candidates(self, pairs: Indices) -> Columns:

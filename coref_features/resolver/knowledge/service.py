@@ -15,6 +15,7 @@ from coref_features.resolver.learning.boosting import Columns
 from coref_features.resolver.parsing import syntax
 from coref_features.results import ChainEntity, Explanation, FeatureMatrix
 
+# The groups that the pair scorers read.
 GROUPS = ("wordnet", "wikipedia", "mined", "agreement", "context")
 _KINDS: dict[Kind, records.Kind] = {
     Kind.PRONOUN: "pronoun",
@@ -64,6 +65,11 @@ def offered_features(service: Service) -> tuple[tuple[str, ...], int, str]:
     """The names of all of a service's features, the version of their list, and its build."""
     of_pairs, of_mentions = service.document_features([], []), service.mention_features([])
     return of_pairs.names + of_mentions.names, of_pairs.version, of_pairs.build
+
+
+def scorer_features(names: Iterable[str]) -> tuple[str, ...]:
+    """Those of a service's features that a pair scorer reads, and so all that its model needs."""
+    return tuple(name for name in names if name.partition("_")[0] in GROUPS)
 
 
 def group_of(column: str) -> str | None:

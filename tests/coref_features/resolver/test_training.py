@@ -69,6 +69,13 @@ def test_a_model_says_which_features_the_service_lacks(model_file, primer_kb):
         Resolver(service, model=model_file)
 
 
+def test_a_model_needs_only_the_groups_that_it_reads(nlp, model_file, primer_kb):
+    groups = ["wordnet", "wikipedia", "mined", "agreement", "context"]
+    with FeatureService(primer_kb, groups=groups) as service:
+        resolver = Resolver(service, model=model_file, spacy_model=nlp)
+        assert resolver.resolve(UNSEEN).texts == [["Clara", "She"], ["a bicycle", "it"]]
+
+
 class LaterService(FeatureService):
     """As a later release would be: a higher version, and one more feature."""
 
