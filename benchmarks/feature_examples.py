@@ -1,4 +1,4 @@
-"""Prints the tables of docs/features.md, with each example's value in a knowledge base.
+"""Prints the tables of docs/features.md and docs/stated.md, with each example's value.
 
 python -m benchmarks.feature_examples --kb wiki.sqlite
 """
@@ -7,6 +7,7 @@ import argparse
 import math
 
 from coref_features.groups import GROUPS, Feature
+from coref_features.groups.stated import EXAMPLE_TEXT
 from coref_features.mentions import MentionLike
 from coref_features.service import FeatureService
 
@@ -39,11 +40,8 @@ def main() -> None:
             print(f"{heading}\n\n| Feature | Range | Meaning | Example | Value |\n{'|---' * 5}|")
             for feature in features:
                 example = feature.example
-                matrix = (
-                    service.features([example])
-                    if example[1:]
-                    else service.mention_features(example)
-                )
+                ask = service.document_features if example[1:] else service.mention_features
+                matrix = ask(example, text=EXAMPLE_TEXT if feature.group == "stated" else None)
                 value = matrix[feature.name][0]
                 print(described(feature), "unknown |" if math.isnan(value) else f"{value:.2f} |")
             print()

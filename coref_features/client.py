@@ -17,7 +17,9 @@ from coref_features.mentions import (
     Mention,
     MentionLike,
     as_chains,
+    as_document,
     as_mentions,
+    as_unicode,
     index_pairs,
     pairs_among,
 )
@@ -88,6 +90,8 @@ class FeatureClient:
         pairs: ArrayLike | None = None,
         *,
         groups: Iterable[str] | None = None,
+        text: str | None = None,
+        title: str | None = None,
     ) -> FeatureMatrix:
         """A row for each (antecedent, anaphor) of indices; by default, for every i < j."""
         records = _records(mentions)
@@ -96,26 +100,48 @@ class FeatureClient:
         def body(chosen: list[Any], among: NDArray[np.intp]) -> dict[str, Any]:
             return {"mentions": chosen, "pairs": among.tolist()}
 
-        return replace(self._matrix("/v1/document", records, indices, body, groups), pairs=indices)
+        matrix = self._matrix("/v1/document", records, indices, body, groups, _context(text, title))
+        return replace(matrix, pairs=indices)
 
     def mention_features(
-        self, mentions: Sequence[MentionLike], *, groups: Iterable[str] | None = None
+        self,
+        mentions: Sequence[MentionLike],
+        *,
+        groups: Iterable[str] | None = None,
+        text: str | None = None,
+        title: str | None = None,
     ) -> FeatureMatrix:
         """A row for each mention: what is known of it alone."""
         records = _records(mentions)
         rows = np.arange(len(records))[:, None]
-        return self._matrix("/v1/mentions", records, rows, lambda m, _: {"mentions": m}, groups)
+        return self._matrix(
+            "/v1/mentions",
+            records,
+            rows,
+            lambda m, _: {"mentions": m},
+            groups,
+            _context(text, title),
+        )
 
-    def entities(self, chains: Iterable[Sequence[MentionLike]]) -> list[ChainEntity]:
+    def entities(
+        self,
+        chains: Iterable[Sequence[MentionLike]],
+        *,
+        text: str | None = None,
+        title: str | None = None,
+    ) -> list[ChainEntity]:
         """What each of one document's chains refers to. They are each other's context.
 
         A document over the server's limits is sent in parts, each its own context.
         """
         checked = as_chains(chains)
-        parts = list(_chain_parts(list(map(_records, checked))))
+        context = _context(text, title)
+        parts = list(_chain_parts(list(map(_records, checked)), _room_beside(context)))
         try:
             with self.one_build() if len(parts) > 1 else nullcontext():
-                replies = [self._post("/v1/entities", {"chains": part}, None) for part in parts]
+                replies = [
+                    self._post("/v1/entities", {"chains": part} | context, None) for part in parts
+                ]
         except _NoRouteError:  # a server from before entities
             from coref_features.lookup.chain_names import name_chains  # it loads the analyser
 
@@ -124,11 +150,19 @@ class FeatureClient:
         return [ChainEntity.from_dict(each) for reply in replies for each in reply["entities"]]
 
     def explain(
-        self, antecedent: MentionLike, anaphor: MentionLike, *, groups: Iterable[str] | None = None
+        self,
+        antecedent: MentionLike,
+        anaphor: MentionLike,
+        *,
+        groups: Iterable[str] | None = None,
+        text: str | None = None,
+        title: str | None = None,
     ) -> Explanation:
         """A pair's features, with the facts, paths and sentences behind them."""
         body = dict(zip(("antecedent", "anaphor"), _records([antecedent, anaphor]), strict=True))
-        return Explanation.from_dict(self._post("/v1/explain", body, _as_list(groups)))
+        return Explanation.from_dict(
+            self._post("/v1/explain", body | _context(text, title), _as_list(groups))
+        )
 
     @contextmanager
     def one_build(self) -> Iterator[str]:
@@ -162,12 +196,13 @@ class FeatureClient:
         rows: NDArray[np.intp],
         body: Callable[[list[Any], NDArray[np.intp]], dict[str, Any]],
         groups: Iterable[str] | None,
+        context: dict[str, str],
     ) -> FeatureMatrix:
         wanted = _as_list(groups)
         for _ in range(_ATTEMPTS):
             replies = [
-                self._post(path, body(*part) | {"encoding": "base64"}, wanted)
-                for part in _parts(records, rows)
+                self._post(path, body(*part) | context | {"encoding": "base64"}, wanted)
+                for part in _parts(records, rows, _room_beside(context))
             ]
             if len({reply["build"] for reply in replies}) == 1:
                 names = tuple(replies[0]["names"])
@@ -217,29 +252,39 @@ def _records(mentions: Iterable[MentionLike]) -> list[Any]:
 
 
 def _sendable(text: str) -> str:
-    return text[: limits.MENTION_CHARACTERS].encode(errors="replace").decode()
+    return as_unicode(text, limits.MENTION_CHARACTERS)
 
 
-def _chain_parts(chains: list[list[Any]]) -> Iterator[list[list[Any]]]:
+def _context(text: str | None, title: str | None) -> dict[str, str]:
+    """The fields that go with every part. An older server knows neither, and is sent neither."""
+    document = as_document(text, title)
+    return dict(zip(("text", "title"), document, strict=True)) if document else {}
+
+
+def _room_beside(context: dict[str, str]) -> int:
+    return _MENTION_BYTES - len(json.dumps(context))
+
+
+def _chain_parts(chains: list[list[Any]], room: int) -> Iterator[list[list[Any]]]:
     """Runs of chains that fit a request. One that is too long by itself keeps its start."""
-    if sum(map(len, chains)) <= limits.MENTIONS and len(json.dumps(chains)) <= _MENTION_BYTES:
+    if sum(map(len, chains)) <= limits.MENTIONS and len(json.dumps(chains)) <= room:
         yield chains
     elif len(chains) == 1:
-        yield from _chain_parts([chains[0][: len(chains[0]) // 2]])
+        yield from _chain_parts([chains[0][: len(chains[0]) // 2]], room)
     else:
-        yield from _chain_parts(chains[: len(chains) // 2])
-        yield from _chain_parts(chains[len(chains) // 2 :])
+        yield from _chain_parts(chains[: len(chains) // 2], room)
+        yield from _chain_parts(chains[len(chains) // 2 :], room)
 
 
 def _parts(
-    records: list[Any], rows: NDArray[np.intp]
+    records: list[Any], rows: NDArray[np.intp], room: int
 ) -> Iterator[tuple[list[Any], NDArray[np.intp]]]:
     """Runs of rows that fit a request, each with just the mentions that it uses, renumbered."""
     if len(rows) <= limits.INDEX_PAIRS:
         used, renumbered = np.unique(rows, return_inverse=True)
         chosen = [records[index] for index in used.tolist()]
-        if len(chosen) <= limits.MENTIONS and len(json.dumps(chosen)) <= _MENTION_BYTES:
+        if len(chosen) <= limits.MENTIONS and len(json.dumps(chosen)) <= room:
             yield chosen, renumbered.reshape(rows.shape)
             return
     for half in np.array_split(rows, 2):
-        yield from _parts(records, half)
+        yield from _parts(records, half, room)

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from coref_features.limits import DOCUMENT_CHARACTERS, MENTION_CHARACTERS
 from extractors.base.errors import InputError
 
 Kind = Literal["name", "nominal", "pronoun", "verb"]  # a verb stands for its event
@@ -76,6 +77,21 @@ def as_chains(chains: Iterable[Sequence[MentionLike]]) -> list[list[Mention]]:
     if not all(checked):
         raise InputError(f"chain {checked.index([])} has no mentions. Leave it out.")
     return checked
+
+
+def as_document(text: str | None, title: str | None) -> tuple[str, str] | None:
+    """As much of the text and the title as is read, if either was given."""
+    for name, given in (("text", text), ("title", title)):
+        if given is not None and not isinstance(given, str):
+            raise InputError(f"a document's {name} must be one string, not {given!r:.60}.")
+    if text is None and title is None:
+        return None
+    return as_unicode(text or "", DOCUMENT_CHARACTERS), as_unicode(title or "", MENTION_CHARACTERS)
+
+
+def as_unicode(text: str, characters: int) -> str:
+    """Its start, with `?` for each lone surrogate."""
+    return text[:characters].encode(errors="replace").decode()
 
 
 def index_pairs(

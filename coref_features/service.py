@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -14,12 +15,23 @@ from coref_features.groups.base import Group
 from coref_features.groups.entity_chains import chain_entities
 from coref_features.limits import DEFAULT_CACHE_SIZE
 from coref_features.lookup.batch import Batch
+from coref_features.lookup.beliefs import believe, with_statements
 from coref_features.lookup.cache import Cache
-from coref_features.mentions import MentionLike, as_chains, as_mentions, index_pairs, pairs_among
+from coref_features.mentions import (
+    MentionLike,
+    as_chains,
+    as_document,
+    as_mentions,
+    index_pairs,
+    pairs_among,
+)
 from coref_features.results import ChainEntity, Explanation, FeatureMatrix, Reading, Reason
+from coref_features.stated.reading import TextKnowledge
 from kb.knowledge_base import KnowledgeBase
 from kb.read.knowledge import Knowledge
 from kb.store import Store, Target, open_store
+
+_TEXTS_KEPT = 16  # a resolver asks about one document several times
 
 
 class FeatureService:
@@ -50,6 +62,7 @@ class FeatureService:
         self._caches: dict[str, Cache] = {}
         self._lock = threading.Lock()
         self._held = threading.local()
+        self._read_text = lru_cache(_TEXTS_KEPT)(TextKnowledge)
 
     def feature_groups(self) -> dict[str, str]:
         """Each pair feature's name, in the order of the columns, and its group."""
@@ -70,49 +83,70 @@ class FeatureService:
         pairs: ArrayLike | None = None,
         *,
         groups: Iterable[str] | None = None,
+        text: str | None = None,
+        title: str | None = None,
     ) -> FeatureMatrix:
         """A row for each (antecedent, anaphor) of indices into `mentions`.
 
         By default that is every mention with each earlier one: (0, 1), (0, 2), (1, 2) and so on.
+        With the document's `text` and `title`, what they state outranks the knowledge base.
         """
         chosen = self._chosen(groups)
         names = tuple(feature.name for group in chosen for feature in group.pair_features)
-        with self._batch(mentions) as batch:
+        with self._batch(mentions, text, title) as batch:
             indices = pairs_among(len(batch.mentions), pairs)
             blocks = [group.of_pairs(group.load(batch), indices) for group in chosen]
         values = _join(blocks, len(indices))
         return FeatureMatrix(names, values, batch.build, FEATURE_VERSION, indices)
 
     def mention_features(
-        self, mentions: Sequence[MentionLike], *, groups: Iterable[str] | None = None
+        self,
+        mentions: Sequence[MentionLike],
+        *,
+        groups: Iterable[str] | None = None,
+        text: str | None = None,
+        title: str | None = None,
     ) -> FeatureMatrix:
         """A row for each mention: what is known of it alone."""
         chosen = self._chosen(groups)
         names = tuple(feature.name for group in chosen for feature in group.mention_features)
-        with self._batch(mentions) as batch:
+        with self._batch(mentions, text, title) as batch:
             blocks = [group.of_mentions(group.load(batch)) for group in chosen]
         return FeatureMatrix(
             names, _join(blocks, len(batch.mentions)), batch.build, FEATURE_VERSION
         )
 
-    def entities(self, chains: Iterable[Sequence[MentionLike]]) -> list[ChainEntity]:
+    def entities(
+        self,
+        chains: Iterable[Sequence[MentionLike]],
+        *,
+        text: str | None = None,
+        title: str | None = None,
+    ) -> list[ChainEntity]:
         """What each of one document's chains refers to. They are each other's context.
 
         >>> service.entities([["Tesla", "the carmaker", "it"]])[0].id  # doctest: +SKIP
         'wikipedia:Tesla Motors'
         """
         checked = as_chains(chains)
-        with self._batch([mention for chain in checked for mention in chain]) as batch:
-            return chain_entities(batch, list(map(len, checked)))
+        with self._batch([mention for chain in checked for mention in chain], text, title) as batch:
+            sizes = list(map(len, checked))
+            return with_statements(batch, sizes, chain_entities(batch, sizes))
 
     def explain(
-        self, antecedent: MentionLike, anaphor: MentionLike, *, groups: Iterable[str] | None = None
+        self,
+        antecedent: MentionLike,
+        anaphor: MentionLike,
+        *,
+        groups: Iterable[str] | None = None,
+        text: str | None = None,
+        title: str | None = None,
     ) -> Explanation:
         """A pair's features, with the facts, paths and sentences behind them."""
         chosen = self._chosen(groups)
         blocks = []
         reasons: list[Reason] = []
-        with self._batch([antecedent, anaphor]) as batch:
+        with self._batch([antecedent, anaphor], text, title) as batch:
             for group in chosen:
                 data = group.load(batch)
                 blocks.append(group.of_pairs(data, np.array([[0, 1]])))
@@ -157,10 +191,16 @@ class FeatureService:
         return self._groups if groups is None else choose_groups(groups)
 
     @contextmanager
-    def _batch(self, mentions: Sequence[MentionLike]) -> Iterator[Batch]:
-        records = as_mentions(mentions)
+    def _batch(
+        self, mentions: Sequence[MentionLike], text: str | None, title: str | None
+    ) -> Iterator[Batch]:
+        records, document = as_mentions(mentions), as_document(text, title)
+        stated = self._read_text(*document) if document else None
         with self._knowledge() as knowledge:
-            yield Batch(records, knowledge, self._cache_of(knowledge.build))
+            batch = Batch(records, knowledge, self._cache_of(knowledge.build))
+            if stated:
+                believe(batch, stated)
+            yield batch
 
     @contextmanager
     def _knowledge(self) -> Iterator[Knowledge]:

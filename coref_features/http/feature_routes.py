@@ -49,7 +49,13 @@ def feature_routes(
 
         def work() -> Body:
             mentions = list(map(mention_of, request.mentions))
-            matrix = service.document_features(mentions, request.pairs, groups=request.groups)
+            matrix = service.document_features(
+                mentions,
+                request.pairs,
+                groups=request.groups,
+                text=request.text,
+                title=request.title,
+            )
             body = body_of(matrix, request)
             if request.pairs is None and matrix.pairs is not None:
                 body["pairs"] = np.ascontiguousarray(matrix.pairs)
@@ -63,7 +69,10 @@ def feature_routes(
 
         def work() -> Body:
             mentions = list(map(mention_of, request.mentions))
-            return body_of(service.mention_features(mentions, groups=request.groups), request)
+            matrix = service.mention_features(
+                mentions, groups=request.groups, text=request.text, title=request.title
+            )
+            return body_of(matrix, request)
 
         return await workers.reply(work)
 
@@ -71,7 +80,14 @@ def feature_routes(
     async def explain(request: models.ExplainRequest) -> Response:
         """A pair's features, with the facts, paths and sentences behind them."""
         a, b = mention_of(request.antecedent), mention_of(request.anaphor)
-        return await workers.reply(lambda: service.explain(a, b, groups=request.groups).to_dict())
+
+        def work() -> Body:
+            found = service.explain(
+                a, b, groups=request.groups, text=request.text, title=request.title
+            )
+            return found.to_dict()
+
+        return await workers.reply(work)
 
     @router.post("/v1/entities", response_model=models.EntitiesReply)
     async def entities(request: models.EntitiesRequest) -> Response:
@@ -80,7 +96,7 @@ def feature_routes(
         def work() -> Body:
             chains = [list(map(mention_of, chain)) for chain in request.chains]
             with service.one_build() as build:
-                found = service.entities(chains)
+                found = service.entities(chains, text=request.text, title=request.title)
             return {"build": build, "entities": [entity.to_dict() for entity in found]}
 
         return await workers.reply(work)

@@ -79,6 +79,15 @@ class WithGroups(StrictBody):
     )
 
 
+class WithText(StrictBody):
+    text: str | None = Field(
+        None,
+        max_length=limits.DOCUMENT_CHARACTERS,
+        description="The mentions' document. What it states outranks the knowledge base.",
+    )
+    title: Words | None = Field(None, description="The document's title.")
+
+
 class ForMatrix(WithGroups):
     encoding: Literal["json", "base64"] = Field(
         "json", description="`base64` gives the exact values in `data`, instead of `rows`."
@@ -106,7 +115,7 @@ class PairsRequest(ForMatrix):
         return list(map(mention_of, distinct.values())), number(keys)[1].reshape(-1, 2)
 
 
-class MentionsRequest(ForMatrix):
+class MentionsRequest(ForMatrix, WithText):
     mentions: list[AnyMention] = Field(
         max_length=limits.MENTIONS, fail_fast=True, examples=[["Bach", "the composer", "he"]]
     )
@@ -131,12 +140,12 @@ class DocumentRequest(MentionsRequest):
         return self
 
 
-class ExplainRequest(WithGroups):
+class ExplainRequest(WithGroups, WithText):
     antecedent: AnyMention
     anaphor: AnyMention
 
 
-class EntitiesRequest(StrictBody):
+class EntitiesRequest(WithText):
     groups: list[Words] | None = Field(None, description="Has no effect here.")
     chains: list[Annotated[list[AnyMention], Field(min_length=1, fail_fast=True)]] = Field(
         max_length=limits.MENTIONS,

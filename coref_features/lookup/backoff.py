@@ -88,6 +88,13 @@ def own_lookup(phrase: Phrase, counts: Counts, sense: ChosenSense | None) -> Loo
     return _lookup(phrase, phrase.terms[:1], counts, alone)
 
 
+def stated_lookup(
+    phrase: Phrase, terms: Sequence[TermKey], counts: Counts, sense: ChosenSense
+) -> Lookup:
+    """Under the terms that a document's own statements leave to a name, and add to it."""
+    return _lookup(phrase, terms, counts, sense)
+
+
 def _lookup(
     phrase: Phrase, terms: Sequence[TermKey], counts: Counts, sense: ChosenSense | None = None
 ) -> Lookup:

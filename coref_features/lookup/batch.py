@@ -16,6 +16,7 @@ from coref_features.lookup.cache import Cache
 from coref_features.lookup.entities import ChosenSense, choose_sense, names_of
 from coref_features.lookup.phrases import Phrase, read_phrases
 from coref_features.mentions import Mention
+from coref_features.stated.reading import TextKnowledge
 from extractors.english.name_forms import PLACE_PREFIX, plain_form
 from kb.read.entities import Entity
 from kb.read.knowledge import Knowledge
@@ -41,6 +42,7 @@ class Batch:
         # Format 1's entities are guesses from its titles, which the older features do without.
         self.has_entities = bool(knowledge.manifest.tables.get("entity_names"))
         self._cache = cache
+        self.stated: TextKnowledge | None = None  # if the caller gave the document's text
         # The distinct lookups, and each mention's place among them.
         self.lookups, self.lookup_index = self._read()
 
@@ -73,7 +75,7 @@ class Batch:
         def read(missing: list[_Wording]) -> dict[_Wording, Lookup]:
             mention_of = dict(zip(wordings, self.mentions, strict=True))
             phrases = read_phrases([mention_of[wording] for wording in missing])
-            found = self.load(_lookups, phrases)
+            found = self.load(load_lookups, phrases)
             return {w: found[phrase] for w, phrase in zip(missing, phrases, strict=True)}
 
         lookups = self._cache.get(_wording, wordings, read)
@@ -114,7 +116,7 @@ def load_entities(batch: Batch, keys: list[str]) -> Mapping[str, Entity]:
     return look_up_entities(batch.knowledge, keys)
 
 
-def _lookups(batch: Batch, phrases: list[Phrase]) -> dict[Phrase, Lookup]:
+def load_lookups(batch: Batch, phrases: list[Phrase]) -> dict[Phrase, Lookup]:
     named = [phrase for phrase in phrases if phrase.kind == "name" and phrase.terms]
     pages = batch.ask(Knowledge.meanings, (term.lemma for each in named for term in each.terms))
     senses = chosen_senses(batch, named) if batch.has_entities else {}

@@ -86,7 +86,7 @@ def find_topics(analysis: Analysis) -> Iterator[Topic]:
             )
             if not may_define and not is_business:
                 continue
-            tokens = _outside_brackets(analysis, sentence)
+            tokens = _outside_brackets(analysis, *analysis.sentence_start[sentence : sentence + 2])
             called = own_words.union(topic.types)
             if (start := _predicate(tokens, called, sentence == first)) is not None:
                 _Definition(tokens, topic).read(start)
@@ -94,6 +94,13 @@ def find_topics(analysis: Analysis) -> Iterator[Topic]:
                 _Definition(tokens, topic).read_dealings(0)  # "It designs chips."
         topic.is_name = _is_name(document, topic)
         yield topic
+
+
+def read_description(analysis: Analysis, start: int, end: int) -> Topic:
+    """What the tokens say of anything: "a Japanese car maker based in Aichi". It has no title."""
+    topic = Topic("", True, 0, None, None)
+    _Definition(_outside_brackets(analysis, start, end), topic).read(0)
+    return topic
 
 
 def _is_name(document: Document, topic: Topic) -> bool:
@@ -117,8 +124,7 @@ def _blank_topic(document: Document, pronouns: Sequence[str]) -> Topic:
     return Topic(document.title, True, len(document.text), mark, usual)
 
 
-def _outside_brackets(analysis: Analysis, sentence: int) -> list[_Token]:
-    start, end = analysis.sentence_start[sentence : sentence + 2].tolist()
+def _outside_brackets(analysis: Analysis, start: int, end: int) -> list[_Token]:
     span = slice(start, min(end, start + _LONGEST_SENTENCE))
     columns = (column[span].tolist() for column in (analysis.word, analysis.tag, analysis.lemma))
     tokens, depth = [], 0

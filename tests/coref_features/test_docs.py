@@ -9,7 +9,8 @@ FEATURES = [f for group in GROUPS.values() for f in (*group.pair_features, *grou
 
 
 def test_the_docs_list_exactly_the_features():
-    text = (ROOT / "docs" / "features.md").read_text(encoding="utf-8")
+    pages = (ROOT / "docs" / name for name in ("features.md", "stated.md"))
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
     rows = re.findall(rf"^(\| `(?:{'|'.join(GROUPS)})_.*\|) \S+ \|$", text, re.MULTILINE)
     assert sorted(rows) == sorted(map(described, FEATURES)), "see benchmarks/feature_examples.py"
 

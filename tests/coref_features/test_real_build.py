@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from coref_features.groups import GROUPS
+from coref_features.groups.stated import EXAMPLE_TEXT
 from coref_features.service import FeatureService
 
 pytestmark = pytest.mark.slow
@@ -24,6 +25,9 @@ def test_values_lie_in_their_documented_ranges(service):
     mentions += ["Algeria", "the Algerian state", "Albania", "the Albanian state"]
     matrices = service.document_features(mentions), service.mention_features(mentions)
     columns = {name: matrix[name] for matrix in matrices for name in matrix.names}
+    for ask in (service.document_features, service.mention_features):
+        matrix = ask(mentions, groups="stated", text=EXAMPLE_TEXT)
+        columns |= {name: matrix[name] for name in matrix.names}
     for feature in FEATURES:
         values = columns[feature.name][~np.isnan(columns[feature.name])]
         assert len(values), f"{feature.name} is never known"

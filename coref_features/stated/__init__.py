@@ -1,0 +1,1 @@
+"""What one document says of its own names. No knowledge base is needed."""
