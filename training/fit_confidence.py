@@ -1,9 +1,10 @@
 """Fit the weights that turn a mined fact's evidence into its confidence.
 
-python -m training.fit_confidence wiki.sqlite.work
+python -m training.fit_confidence wiki.sqlite.work wikinews.sqlite.work craft.sqlite.work
 
-The facts in `labelled_facts.tsv` were drawn from a build of the reference corpus, some at random
-and some among the best of frequent terms, and are model-labelled. The report is cross-validated.
+The facts in `labelled_facts.tsv` are model-labelled. They were drawn from builds of the reference
+corpus (some at random and some among the best of frequent terms), of Wikinews and of CRAFT's
+training articles. One set of weights serves all three. The report is cross-validated.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import csv
 import json
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -36,6 +38,7 @@ from pipelines.steps.task import Step
 
 LABELS = Path(__file__).with_name("labelled_facts.tsv")
 WEIGHTS = Path(confidence.__file__).with_suffix(".json")
+CORPORA = ("wikipedia", "wikinews", "craft")
 BANDS = (0.0, 0.3, 0.5, 0.7, 0.9, 1.0)
 FOLDS = 10
 PENALTY = 0.15
@@ -60,7 +63,7 @@ def describe_relation(
     return pairs, confidence.fact_features(pairs, expected, origins, semantics)
 
 
-def read_labels(relation: str) -> dict[tuple[int, int], int]:
+def read_labels(corpus: str, relation: str) -> dict[tuple[int, int], int]:
     with LABELS.open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     return {
@@ -68,7 +71,7 @@ def read_labels(relation: str) -> dict[tuple[int, int], int]:
             r["right"]
         )
         for r in rows
-        if r["relation"] == relation
+        if (r["corpus"], r["relation"]) == (corpus, relation)
     }
 
 
@@ -82,37 +85,55 @@ def fit(features: np.ndarray, right: np.ndarray) -> np.ndarray:
     return minimize(loss, np.zeros(features.shape[1])).x
 
 
-def fit_relation(
-    relation: str, pairs: PairEvidence, features: dict[str, np.ndarray]
-) -> dict[str, float]:
-    labels = read_labels(relation)
+class Examples(NamedTuple):
+    """The labelled facts of one relation that one corpus has."""
+
+    features: dict[str, np.ndarray]
+    right: np.ndarray
+
+
+def examples(
+    corpus: str, relation: str, pairs: PairEvidence, features: dict[str, np.ndarray]
+) -> Examples:
+    labels = read_labels(corpus, relation)
     keys = list(zip(pairs.term.tolist(), pairs.other.tolist(), strict=True))
     rows = [row for row, key in enumerate(keys) if key in labels]
     right = np.array([labels[keys[row]] for row in rows])
-    matrix = np.column_stack([values[rows] for values in features.values()])
-    fold, held_out = np.arange(len(rows)) % FOLDS, np.zeros(len(rows))
+    return Examples({name: values[rows] for name, values in features.items()}, right)
+
+
+def fit_relation(relation: str, found: dict[str, Examples]) -> dict[str, float]:
+    matrix = np.vstack([np.column_stack([*each.features.values()]) for each in found.values()])
+    right = np.concatenate([each.right for each in found.values()])
+    corpora = np.repeat([*found], [len(each.right) for each in found.values()])
+    fold, held_out = np.arange(len(right)) % FOLDS, np.zeros(len(right))
     for number in range(FOLDS):
         weights = fit(matrix[fold != number], right[fold != number])
         held_out[fold == number] = expit(matrix[fold == number] @ weights)
     band = np.searchsorted(BANDS[1:-1], held_out)
-    cells = [
-        f"{right[band == n].mean():.0%} of {(band == n).sum()}" if (band == n).any() else ""
-        for n in range(len(BANDS) - 1)
-    ]
-    print(f"| {relation} |", " | ".join(cells), "|")
-    return dict(zip(features, fit(matrix, right).round(2).tolist(), strict=True))
+    for corpus in found:
+        verdicts = [right[(band == n) & (corpora == corpus)] for n in range(len(BANDS) - 1)]
+        cells = [f"{each.mean():.0%} of {len(each)}" if len(each) else "" for each in verdicts]
+        print(f"| {relation} | {corpus} |", " | ".join(cells), "|")
+    names = found[CORPORA[0]].features
+    weights = dict(zip(names, fit(matrix, right).round(2).tolist(), strict=True))
+    return {name: weight for name, weight in weights.items() if weight}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work_dir", help="the work folder of a build of the reference corpus")
-    corpus = Corpus.latest(parser.parse_args().work_dir)
-    counts, semantics = corpus.counts, learn_semantics(corpus)
+    for name in CORPORA:
+        parser.add_argument(name, help="the work folder of its build")
+    arguments = parser.parse_args()
+    found: dict[str, dict[str, Examples]] = {r.name.lower(): {} for r in confidence.JUDGED}
+    for name in CORPORA:
+        corpus = Corpus.latest(getattr(arguments, name))
+        semantics = learn_semantics(corpus)
+        for relation, by_corpus in found.items():
+            described = describe_relation(corpus.counts, relation, semantics)
+            by_corpus[name] = examples(name, relation, *described)
     print("Share right, for confidence between", BANDS)
-    names = [relation.name.lower() for relation in confidence.JUDGED]
-    weights = {
-        name: fit_relation(name, *describe_relation(counts, name, semantics)) for name in names
-    }
+    weights = {relation: fit_relation(relation, each) for relation, each in found.items()}
     WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
 
 

@@ -5,6 +5,7 @@ For is-a and part-of it is a logistic regression's estimate that a reader would 
 """
 
 import json
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 
@@ -12,6 +13,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
+from extractors.patterns.marks import BY_HEAD, DOUBTFUL, FAR, UNLIKELY
 from kb.schema.relations import Relation, Space
 from pipelines.scoring.matrices import cells, scale_rows, with_values
 from pipelines.scoring.pairs import Origins, PairEvidence, reliabilities, support
@@ -20,6 +22,15 @@ from pipelines.scoring.semantics import Semantics
 JUDGED = (Relation.HYPERNYM, Relation.INSTANCE, Relation.PART, Relation.MEMBER, Relation.MATERIAL)
 _WELL_KNOWN = 20  # uses, below which a term's vectors say nothing
 _WELL_CLASSIFIED = 10.0  # in support
+# Families of patterns, for the matches that bear no mark.
+_PLAIN_MATCHES = {
+    "defined": (
+        *("is a", "is the", "kind of", "one of", "which is a", "called", "first sentence"),
+        "defined term",
+    ),
+    "in apposition": ("apposition", "definite apposition", "name in apposition"),
+    "titled": ("title and name", "place of"),
+}
 _CLEARLY_IS_A = 0.1  # a smoothed score
 
 
@@ -95,6 +106,7 @@ def fact_features(
     np.maximum.at(best, pairs.of_row, trust)
     return {
         "constant": np.ones(len(pairs)),
+        **_pattern_features(pairs, origins),
         "evidence": np.log1p(evidence),
         "best pattern": best,
         "patterns": np.log(pairs.distinct(origins.family[pairs.origin])),
@@ -132,6 +144,25 @@ def fact_features(
         "equally physical": 3 * of(traits.physical, term) * of(traits.physical, other),
         "term is a person": expit(20 * of(traits.personal, term) - 6),
         "other is a person": expit(20 * of(traits.personal, other) - 6),
+    }
+
+
+def _pattern_features(pairs: PairEvidence, origins: Origins) -> dict[str, np.ndarray]:
+    """What the sentences themselves say, which is all there is for a fact stated once."""
+
+    def any_match(is_such: Callable[[str], bool]) -> np.ndarray:
+        matches = np.array(list(map(is_such, origins.patterns)), bool)
+        return pairs.sum(matches[pairs.origin]) > 0
+
+    def only(mark: str) -> np.ndarray:
+        return ~any_match(lambda pattern: mark not in pattern)
+
+    return {
+        "never free of doubt": ~any_match(lambda p: DOUBTFUL not in p and UNLIKELY not in p),
+        "only unlikely": only(UNLIKELY),
+        "only far": only(FAR),
+        "only by head": only(BY_HEAD),
+        **{name: any_match(names.__contains__) for name, names in _PLAIN_MATCHES.items()},
     }
 
 
