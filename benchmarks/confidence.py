@@ -58,7 +58,9 @@ class Stratum(NamedTuple):
 def read_verdicts(path: Path) -> dict[Key, bool]:
     with path.open(encoding="utf-8") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return {(r["corpus"], r["relation"], r["term"], r["other"]): r["right"] == "1" for r in rows}
+        return {
+            (r["corpus"], r["relation"], r["term"], r["other"]): r["right"] == "1" for r in rows
+        }
 
 
 def draw(corpus: str, kb: Path) -> dict[tuple[str, str], Stratum]:
@@ -86,11 +88,15 @@ def share_right(strata: list[Stratum], verdicts: dict[Key, bool]) -> str:
     mean = variance = total = 0.0
     for size, sample in strata:
         if right := [verdicts[fact.key] for fact in sample if fact.key in verdicts]:
-            smoothed = (sum(right) + 1) / (len(right) + 2)  # or a perfect sample would have no error
+            smoothed = (sum(right) + 1) / (
+                len(right) + 2
+            )  # or a perfect sample would have no error
             mean += size * float(np.mean(right))
             variance += size * (size - len(right)) * smoothed * (1 - smoothed) / len(right)
             total += size
-    return f"{mean / total:.1%} ± {200 * variance**0.5 / total:.1f} of {total:,.0f}" if total else ""
+    return (
+        f"{mean / total:.1%} ± {200 * variance**0.5 / total:.1f} of {total:,.0f}" if total else ""
+    )
 
 
 def cell(stratum: Stratum, verdicts: dict[Key, bool]) -> str:
@@ -119,7 +125,9 @@ def main() -> None:
             cells = [cell(strata[group, band], verdicts) for band in BANDS]
             share = share_right([s for key, s in sure.items() if key[0] == group], verdicts)
             rows.append([corpus, group, *cells, share])
-        rows.append([corpus, "**all**", *[""] * len(BANDS), share_right([*sure.values()], verdicts)])
+        rows.append(
+            [corpus, "**all**", *[""] * len(BANDS), share_right([*sure.values()], verdicts)]
+        )
     if arguments.unlabelled:
         # In no order of confidence, so that whoever labels them cannot tell it.
         for fact in sorted(unlabelled):
