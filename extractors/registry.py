@@ -22,6 +22,7 @@ EXTRACTORS = (
     "definiteness",
     "aliases",
     "definitions",
+    "referred",
 )
 
 

@@ -2,7 +2,16 @@
 
 from collections.abc import Iterable
 
-from coref_features.groups import agreement, context, entity, mined, stated, wikipedia, wordnet
+from coref_features.groups import (
+    agreement,
+    context,
+    entity,
+    mined,
+    referred,
+    stated,
+    wikipedia,
+    wordnet,
+)
 from coref_features.groups.base import Feature, Group
 from extractors.base.errors import InputError
 
@@ -14,7 +23,7 @@ FEATURE_VERSION = 2
 
 GROUPS = {
     module.group.name: module.group
-    for module in (wordnet, wikipedia, mined, agreement, context, entity, stated)
+    for module in (wordnet, wikipedia, mined, agreement, context, entity, stated, referred)
 }
 
 

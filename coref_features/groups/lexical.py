@@ -21,7 +21,7 @@ from coref_features.lookup.bags import (
 from coref_features.lookup.batch import Batch
 from coref_features.results import Example, Reason
 from kb.read.records import Fact, TermRows
-from kb.schema.relations import Relation, Space
+from kb.schema.relations import IS_A, PART_OF, Relation, Space
 from kb.schema.vectors import decode_vectors
 
 FACT_COLUMNS = ("relation", "confidence", "ppmi")
@@ -29,6 +29,7 @@ FACT_COLUMNS = ("relation", "confidence", "ppmi")
 _MOST_EXAMPLES = 2
 _MOST_ORIGINS = 4
 _SURE = 0.3
+_DIRECT = (*IS_A, *PART_OF, Relation.REFERRED)
 _STATEMENTS = {
     Relation.HYPERNYM: "{} is a kind of {}",
     Relation.INSTANCE: "{} is an instance of {}",
@@ -41,6 +42,7 @@ _STATEMENTS = {
     Relation.ASSOCIATED: "{} occurs near {}",
     Relation.FOLLOWS: "“The {}” opens sentences that follow a mention of {}",
     Relation.CONTRAST: "{} and {} are alternatives",
+    Relation.REFERRED: "{} is referred to as “the {}”",
 }
 
 
@@ -148,13 +150,13 @@ def fact_reasons(
             _STATEMENTS[relation].format(fact.term, fact.other),
             _origins(relation, fact),
             examples=tuple(examples)[:_MOST_EXAMPLES],
-            direct=relation <= Relation.MATERIAL and fact.confidence >= _SURE,
+            direct=relation in _DIRECT and fact.confidence >= _SURE,
         )
         yield relation, reason
 
 
 def _origins(relation: Relation, fact: Fact) -> str:
-    is_graded = relation >= Relation.SUBJECT and relation is not Relation.CONTRAST
+    is_graded = relation not in (*_DIRECT, Relation.CONTRAST)
     score = f"PPMI {fact.ppmi or 0:.1f}" if is_graded else f"confidence {fact.confidence:.2f}"
     origins = [f"{s.count:,}× “{s.pattern}” in {s.origin}" for s in fact.evidence[:_MOST_ORIGINS]]
     if (more := len(fact.evidence) - _MOST_ORIGINS) > 0:

@@ -18,6 +18,8 @@ from kb.read.terms import is_typo
 _HEADINGS = {
     ("instance", False): "Is a",
     ("hypernym", False): "Is a kind of",
+    ("referred", False): "Referred to as",
+    ("referred", True): "Refers to",
     ("hypernym", True): "Kinds",
     ("instance", True): "Instances",
     ("part", True): "Parts",

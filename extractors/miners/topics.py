@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -66,11 +67,25 @@ class _Token(NamedTuple):
 _END = _Token("", ".", "")
 
 
+_cache: WeakKeyDictionary[Analysis, dict[int, Topic]] = WeakKeyDictionary()
+
+
 def find_topics(analysis: Analysis) -> Iterator[Topic]:
+    return iter(topics_by_document(analysis).values())
+
+
+def topics_by_document(analysis: Analysis) -> dict[int, Topic]:
+    if analysis not in _cache:
+        _cache[analysis] = dict(_read_topics(analysis))
+    return _cache[analysis]
+
+
+def _read_topics(analysis: Analysis) -> Iterator[tuple[int, Topic]]:
     documents = analysis.documents
     firsts = np.searchsorted(analysis.sentence_document, np.arange(len(documents) + 1)).tolist()
     is_pronoun = analysis.has_tag("PRP", "PRP$")
-    for document, first, end in zip(documents, firsts, firsts[1:], strict=False):
+    for number, document in enumerate(documents):
+        first, end = firsts[number : number + 2]
         if not (document.encyclopedic and document.title) or first == end:
             continue
         if is_about_a_name(document, analysis.sentences[first]):
@@ -93,7 +108,7 @@ def find_topics(analysis: Analysis) -> Iterator[Topic]:
             elif is_business and _is_topic(takewhile(lambda t: t.tag[:2] != "VB", tokens), called):
                 _Definition(tokens, topic).read_dealings(0)  # "It designs chips."
         topic.is_name = _is_name(document, topic)
-        yield topic
+        yield number, topic
 
 
 def read_description(analysis: Analysis, start: int, end: int) -> Topic:

@@ -17,6 +17,7 @@ from kb.schema.relations import IS_A, PART_OF, Relation
 
 _CREDIBLE = 0.7  # above this, nine in ten of an everyday word's best facts are right
 _USES_A_MATCH = 30
+_LIKELY, _NEVER = 0.5, 2**31 - 1
 _PAGES = 5
 _CHAIN = 4  # hypernyms shown above a sense
 
@@ -111,16 +112,15 @@ def entry(
 def _sections(knowledge: Knowledge, term: Term, keep: Filter, limit: int | None) -> list[Section]:
     facts.check_sources(knowledge, keep)
     # Not the doubtful facts that a word picks up by sheer frequency. A rare word keeps all.
-    doubtful = None if keep.min_confidence else (_CREDIBLE, term.count // _USES_A_MATCH)
+    doubtful = dict.fromkeys(IS_A + PART_OF, (_CREDIBLE, term.count // _USES_A_MATCH))
+    doubtful[Relation.REFERRED] = (_LIKELY, _NEVER)  # "the population" is frequent, and no town
+    hidden = {} if keep.min_confidence else doubtful
     sections = {}
     for reverse in (False, True):
         totals = knowledge.fact_totals(FactSelection(term.id, list(Relation), reverse, keep))
         if reverse:
             totals.pop(Relation.CONTRAST, None)  # contrasts are stored both ways
-        selections = [
-            FactSelection(term.id, [r], reverse, keep, doubtful if r in IS_A + PART_OF else None)
-            for r in totals
-        ]
+        selections = [FactSelection(term.id, [r], reverse, keep, hidden.get(r)) for r in totals]
         for r, rows in zip(totals, knowledge.strongest_facts(selections, limit), strict=True):
             sections[r, reverse] = Section(
                 r.name.lower(), reverse, totals[r], [row.fact for row in rows]

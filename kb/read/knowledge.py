@@ -8,6 +8,7 @@ from kb.read.entities import Entity, Sense
 from kb.read.records import (
     CorrectionRow,
     Cue,
+    DescriptionRow,
     FactRow,
     FactScores,
     FactSelection,
@@ -110,6 +111,8 @@ class Knowledge(Protocol):
         """By term and `kb.schema.profiles.Role`."""
 
     def usage(self, ids: Ids) -> dict[int, list[UsageRow]]: ...
+
+    def descriptions(self, ids: Ids) -> dict[int, DescriptionRow]: ...
 
     def cues(self, ids: Ids) -> dict[int, list[Cue]]:
         """The commonest first."""

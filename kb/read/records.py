@@ -161,6 +161,14 @@ class UsageRow(NamedTuple):
     counts: Mapping[str, int]  # of "uses" and `USES`, and of "first_uses" and `FIRST_USES`
 
 
+class DescriptionRow(NamedTuple):
+    """Of a noun as a short definite description: see `kb.schema.descriptions`."""
+
+    uses: int
+    as_own_type: int
+    identity: float
+
+
 class ItCounts(NamedTuple):
     context: str
     it: int

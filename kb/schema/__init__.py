@@ -2,6 +2,7 @@
 
 from sqlalchemy import Table
 
+import kb.schema.descriptions
 import kb.schema.entities
 import kb.schema.lexical
 import kb.schema.profiles

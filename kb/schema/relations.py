@@ -17,10 +17,13 @@ class Relation(IntEnum):
     ASSOCIATED = 9  # doctor, patient: near each other; each term keeps its strongest
     FOLLOWS = 10  # kitchen, flat: "... a flat. The kitchen ..."
     CONTRAST = 11  # french, british: modifiers that are alternatives; stored both ways
+    REFERRED = 12  # Barclays, lender; or novel, book: "the book" stands for it
 
 
 IS_A = (Relation.HYPERNYM, Relation.INSTANCE)
 PART_OF = (Relation.PART, Relation.MEMBER, Relation.MATERIAL)
+# A `referred` fact that is less sure than this is most likely about a part or an attribute.
+REFERRED_FLOOR = 0.3
 
 
 class Space(IntEnum):

@@ -11,7 +11,7 @@ from extractors.base.terms import term_id
 from kb.manifest import qualified
 from kb.read import profiles
 from kb.read.knowledge import Ids
-from kb.read.records import Cue, ItCounts, ProfileRow, UsageRow
+from kb.read.records import Cue, DescriptionRow, ItCounts, ProfileRow, UsageRow
 from kb.schema.profiles import CLASSES, GENDERS, PER_MILLE, REASONS, Role
 from kb.stack.layers import merged
 from kb.stack.thesaurus import StackedThesaurus
@@ -106,6 +106,10 @@ class StackedProfiles(StackedThesaurus):
         ids = list(ids)
         return merged((side.usage(ids) for side in self._having("definiteness")), _usage_added)
 
+    def descriptions(self, ids: Ids) -> dict[int, DescriptionRow]:
+        ids = list(ids)
+        return merged((side.descriptions(ids) for side in self._having("descriptions")), _pooled)
+
     def cues(self, ids: Ids) -> dict[int, list[Cue]]:
         ids = list(ids)
         displaced, layers = self._displaced(ids), self.manifest.layers
@@ -131,6 +135,12 @@ def _in_layer(cues: dict[int, list[Cue]], layer: str) -> dict[int, list[Cue]]:
         term: [cue._replace(source=qualified(layer, cue.source)) for cue in own]
         for term, own in cues.items()
     }
+
+
+def _pooled(upper: DescriptionRow, lower: DescriptionRow) -> DescriptionRow:
+    uses = upper.uses + lower.uses
+    same = upper.uses * upper.identity + lower.uses * lower.identity
+    return DescriptionRow(uses, upper.as_own_type + lower.as_own_type, same / uses)
 
 
 def _usage_added(upper: list[UsageRow], lower: list[UsageRow]) -> list[UsageRow]:

@@ -10,11 +10,12 @@ import pyarrow.compute as pc
 from extractors.miners.evidence import NO_SENTENCE
 from kb.read.corrections import Corrections
 from kb.read.records import CorrectionRow
-from kb.schema.relations import Relation
+from kb.schema.relations import REFERRED_FLOOR, Relation
 from pipelines.config.model import Thresholds
 from pipelines.scoring.confidence import JUDGED, beyond_chance, corpus_agreement, judge
 from pipelines.scoring.matrices import rank_within
 from pipelines.scoring.pairs import ROWS, Origins, PairEvidence, TermTotals
+from pipelines.scoring.referred import judge_references
 from pipelines.scoring.semantics import Semantics
 from pipelines.steps.task import Task
 
@@ -27,7 +28,7 @@ _SURE_PART = 0.85
 def score_facts(task: Task) -> None:
     scorers, terms = task.shared(_load_scorers), task.counts.term_partition(task.number)
     claims = task.earlier.partition("claims", task.number)
-    scored = (scorer.score(_mined(task, scorer.relation), terms, claims) for scorer in scorers)
+    scored = (scorer.score(task, terms, claims) for scorer in scorers)
     for table, parts in zip(("facts", "evidence"), zip(*scored, strict=True), strict=True):
         # The sort is stable, so relations and others stay in order within a term.
         task.stage(table, pa.concat_tables(parts).sort_by("term"))
@@ -66,16 +67,19 @@ class _FactScorer:
     corrections: Corrections
 
     def score(
-        self, counts: pa.Table, terms: pa.Table, claims: Sequence[pa.Table]
+        self, task: Task, terms: pa.Table, claims: Sequence[pa.Table]
     ) -> tuple[pa.Table, pa.Table]:
         """One partition's rows for `facts` and for `evidence`."""
-        mined = PairEvidence(self.origins.label(counts))
+        mined = PairEvidence(self.origins.label(_mined(task, self.relation)))
         # Only a term's strongest associations are here, but their totals are the same both ways.
         term_totals = self.other_totals if self.relation == Relation.ASSOCIATED else None
         expected = mined.expected(self.other_totals, term_totals)
         wanted = self._frequent_enough(mined, terms)
         if self.relation in JUDGED:
             confidence = judge(self.relation, mined, expected, self.origins, self.semantics)
+        elif self.relation == Relation.REFERRED:
+            confidence = judge_references(task, mined, self.origins, self.semantics)
+            wanted &= confidence >= min(self.thresholds.min_confidence, REFERRED_FLOOR)
         else:
             confidence = beyond_chance(mined.count, expected)
             floor = 1 if self.semantics.vocabulary.uses < _SMALL_CORPUS else 2
@@ -83,7 +87,8 @@ class _FactScorer:
         # A judged confidence rests on vectors, whose last digits vary between machines. So it
         # decides what is kept only if the user asks for that.
         thresholds = self.thresholds
-        by_count = self.relation in JUDGED and not thresholds.min_confidence
+        is_judged = self.relation in (*JUDGED, Relation.REFERRED)
+        by_count = is_judged and not thresholds.min_confidence
         strength = (mined.count if by_count else confidence) * wanted
         is_best = rank_within(mined.term, strength) < thresholds.facts_per_term
         if self.relation == Relation.PART and not by_count:

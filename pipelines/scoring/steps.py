@@ -12,6 +12,7 @@ from pipelines.scoring.profiles.classes import classify_frequent_terms
 from pipelines.scoring.profiles.names import collect_name_votes, score_name_words
 from pipelines.scoring.profiles.scores import score_profiles
 from pipelines.scoring.references import add_sentences, add_terms
+from pipelines.scoring.referred import score_types
 from pipelines.scoring.thesaurus import build_thesaurus, read_own_vectors
 from pipelines.steps.task import Step
 
@@ -34,10 +35,17 @@ def scoring_steps(corpus: Corpus, sources: Sequence[Step], vectors: str | None) 
     association = Step(
         "association", find_associations, tables=["vectors"], seconds=min(millions, 20)
     )
+    referred = Step(
+        "referred",
+        score_types,
+        needs=[thesaurus, association],
+        tables=["descriptions"],
+        seconds=millions / 10,
+    )
     facts = Step(
         "facts",
         score_facts,
-        needs=[*sources, thesaurus, association],
+        needs=[*sources, thesaurus, association, referred],
         tables=["facts", "evidence", "origins"],
         tasks=partitions,
         seconds=millions / 4,
@@ -59,7 +67,7 @@ def scoring_steps(corpus: Corpus, sources: Sequence[Step], vectors: str | None) 
         tasks=partitions,
         seconds=millions / 4,
     )
-    everything = [*sources, thesaurus, association, facts, name_words, profiles]
+    everything = [*sources, thesaurus, association, referred, facts, name_words, profiles]
     everything += entity_steps(corpus, sources, facts, classes, profiles)
     return [
         Step("terms", add_terms, everything, tables=["terms"], seconds=millions / 20),

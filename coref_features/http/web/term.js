@@ -8,6 +8,7 @@ import { drawTaxonomy } from "./taxonomy.js";
 const HEADINGS = {
   instance: ["Is an instance of", "Instances"],
   hypernym: ["Is a kind of", "Kinds"],
+  referred: ["Is referred to as “the …”", "Refers to"],
   part: ["Is a part of", "Parts"],
   member: ["Is a member of", "Members"],
   material: ["Is a material of", "Materials"],

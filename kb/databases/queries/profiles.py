@@ -7,7 +7,8 @@ from sqlalchemy import select
 from kb.databases.batching import asked
 from kb.databases.queries.base import Queries, grouped
 from kb.read.knowledge import Ids
-from kb.read.records import Cue, ItCounts, ProfileRow, UsageRow
+from kb.read.records import Cue, DescriptionRow, ItCounts, ProfileRow, UsageRow
+from kb.schema.descriptions import descriptions
 from kb.schema.lexical import sentences
 from kb.schema.profiles import (
     CLASSES,
@@ -22,6 +23,7 @@ _seen, _cue = profile_evidence.c, profile_cues.c
 _PROFILES = select(profiles).where(asked(profiles.c.term))
 _USAGE = select(definiteness).where(asked(definiteness.c.term))
 _USAGE_COUNTS = definiteness.c.keys()[2:]
+_DESCRIPTIONS = select(descriptions).where(asked(descriptions.c.term))
 _CUES = (
     select(_seen.term, _cue.pattern, _cue.value, _cue.source, _seen["count"])
     .add_columns(sentences.c.text, sentences.c.document)
@@ -46,6 +48,11 @@ class ProfileQueries(Queries):
             (term, UsageRow(plural, dict(zip(_USAGE_COUNTS, counts, strict=True))))
             for term, plural, *counts in self._fetch(_USAGE, ids)
         )
+
+    def descriptions(self, ids: Ids) -> dict[int, DescriptionRow]:
+        if not self.manifest.tables.get(descriptions.name):  # format 1 has no such table
+            return {}
+        return {term: DescriptionRow(*row) for term, *row in self._fetch(_DESCRIPTIONS, ids)}
 
     def cues(self, ids: Ids) -> dict[int, list[Cue]]:
         return grouped((term, Cue(*cue)) for term, *cue in self._fetch(_CUES, ids))
