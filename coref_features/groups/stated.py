@@ -182,8 +182,9 @@ def _reasons(pairs: StatedPairs) -> Iterator[Reason]:
         features = [each.name.removeprefix("stated_") for each in group.pair_features[:-2]]
         fits = _fits(pairs, named)
         for each in sorted(named.statements, key=lambda each: -fits[each])[:_MOST_SHOWN]:
-            called = " ".join([*each.modifiers, each.nouns[0]])
+            called = " ".join([*each.modifiers, each.nouns[0]]).replace(" 's", "'s")
             called = called if each.modifiers else ", ".join(each.nouns)
+            called += f" of {each.owner}" if each.owner else ""
             source = "Its name says" if each.pattern == DESIGNATOR else "The text says"
             yield group.reason(
                 features,

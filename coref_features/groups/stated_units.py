@@ -12,7 +12,7 @@ from coref_features.groups.lexical import TermLists, Vectors
 from coref_features.lookup.backoff import Lookup
 from coref_features.lookup.bags import Bags, Column, Indices, bags_of, highest, number
 from coref_features.lookup.batch import Batch
-from coref_features.lookup.beliefs import referents_of
+from coref_features.lookup.referents import stated_of
 from coref_features.lookup.stated_entities import stated_entities
 from coref_features.stated.names import name_key
 from coref_features.stated.reading import Referent
@@ -37,9 +37,7 @@ class StatedUnits:
         self.batch = batch
         self.unit = batch.lookup_index if batch.stated else np.full(len(batch.mentions), -1)
         self.lookups = batch.lookups if batch.stated else []
-        self.referents = referents_of(batch) if batch.stated else []
-        found = stated_entities(batch, filter(None, self.referents))
-        self.stated = [found.get(each) if each else None for each in self.referents]
+        self.referents, self.stated = stated_of(batch)
         self.descriptions = list(map(_description, self.lookups))
         self.is_stated = np.array([each is not None for each in self.stated], dtype=bool)
         self.is_description = np.array([each is not None for each in self.descriptions], dtype=bool)
@@ -112,7 +110,7 @@ class StatedUnits:
         for referent in self.referents:
             phrases = [referent.name] if referent else []
             for each in referent.statements if referent else ():
-                phrases += (*each.modifiers, *each.nouns, *each.places, *each.fields)
+                phrases += (*each.modifiers, *each.nouns, *each.places, *each.fields, each.owner)
             tables.append(dict.fromkeys(map(str.lower, _telling(phrases)), 1.0))
         return _bags(tables)
 
@@ -120,7 +118,11 @@ class StatedUnits:
     def named_modifiers(self) -> tuple[Bags, Bags]:
         """The heads that have a name before them, in statements and in descriptions."""
         stated = [
-            {s.nouns[0]: 1.0 for s in each.statements if _has_name(_telling(s.modifiers))}
+            {
+                s.nouns[0]: 1.0
+                for s in each.statements
+                if _has_name(_telling([*s.modifiers, s.owner]))
+            }
             if each
             else {}
             for each in self.referents

@@ -9,11 +9,11 @@ from coref_features.lookup.backoff import Lookup, stated_lookup
 from coref_features.lookup.bags import number
 from coref_features.lookup.batch import Batch, load_entities, load_lookups, senses_for
 from coref_features.lookup.entities import ChosenSense, weigh_senses
-from coref_features.lookup.phrases import Phrase, TermKey
-from coref_features.lookup.stated_entities import StatedEntity, gender_of, stated_entities
+from coref_features.lookup.phrases import TermKey
+from coref_features.lookup.referents import stated_of
+from coref_features.lookup.stated_entities import StatedEntity, gender_of
 from coref_features.results import ChainEntity
-from coref_features.stated.names import name_key
-from coref_features.stated.reading import Referent, TextKnowledge
+from coref_features.stated.reading import TextKnowledge
 from extractors.english.roles import ROLE_NOUNS
 from kb.read.entities import Attribute, Entity, EntityFact, surest_first
 from kb.read.knowledge import Knowledge
@@ -31,13 +31,11 @@ class _Claim(NamedTuple):
 def believe(batch: Batch, text: TextKnowledge) -> None:
     """Change the batch's lookups of the names that the text describes."""
     batch.stated = text
-    referents = referents_of(batch)
-    entities = stated_entities(batch, filter(None, referents))
     claims = [
-        _Claim(lookup, entities[referent])
-        if referent in entities and lookup.phrase.kind == "name" and not lookup.phrase.entity
+        _Claim(lookup, stated)
+        if stated and lookup.phrase.kind == "name" and not lookup.phrase.entity
         else None
-        for lookup, referent in zip(batch.lookups, referents, strict=True)
+        for lookup, stated in zip(batch.lookups, stated_of(batch).entities, strict=True)
     ]
     found = batch.load(_load_believed, filter(None, claims))
     believed = (
@@ -46,42 +44,6 @@ def believe(batch: Batch, text: TextKnowledge) -> None:
     )
     batch.lookups, places = number(believed)
     batch.lookup_index = places[batch.lookup_index]
-
-
-def referents_of(batch: Batch) -> list[Referent | None]:
-    """For each lookup, what the text knows under its words."""
-    text = batch.stated
-    found = [text and _referent(text, lookup.phrase) for lookup in batch.lookups]
-    entities = stated_entities(batch, filter(None, found))
-    return [
-        None if each in entities and _is_namesake(lookup, each, entities[each]) else each
-        for lookup, each in zip(batch.lookups, found, strict=True)
-    ]
-
-
-def _referent(text: TextKnowledge, phrase: Phrase) -> Referent | None:
-    if phrase.kind not in ("name", "nominal") or not phrase.terms or phrase.coordinated:
-        return None
-    forms = [phrase.terms[0].lemma, phrase.core]
-    if phrase.kind == "nominal":
-        is_term = phrase.core.rpartition(" ")[2][:1].isupper()  # "the Buyer"
-        return next(filter(None, map(text.named if is_term else text.called, forms)), None)
-    words = phrase.core.split()  # "Prime Minister Ann Lee"
-    if "of" not in words:
-        forms += (" ".join(words[start:]) for start in range(1, len(words) - 1))
-        forms += words[-1:] if words[1:] and phrase.tagged_class == "person" else []
-    return next(filter(None, map(text.named, forms)), None)
-
-
-def _is_namesake(lookup: Lookup, referent: Referent, stated: StatedEntity) -> bool:
-    """A place that only looks like a short form: Leeds, beside the Leeds Building Society."""
-    key, sense = name_key(lookup.phrase.core), lookup.sense
-    if key in referent.aliases or any(name_key(s.subject) == key for s in referent.statements):
-        return False
-    is_place = bool(sense and sense.entity.semantic_class == "place")
-    is_place &= lookup.phrase.tagged_class in (None, "place")
-    is_surname = stated.entity.semantic_class == "person" and name_key(referent.name).endswith(key)
-    return is_place and not is_surname and stated.entity.semantic_class != "place"
 
 
 def _load_believed(batch: Batch, claims: list[_Claim]) -> dict[_Claim, Lookup]:
@@ -157,19 +119,18 @@ def with_statements(
     """The chains' entities, with what the text states first, and without what it contradicts."""
     if not batch.stated:
         return entities
-    referents = referents_of(batch)
-    stated = stated_entities(batch, filter(None, referents))
-    places, found = iter(batch.lookup_index.tolist()), []
+    stated = stated_of(batch).entities
+    known = batch.load(load_entities, (each.id for each in entities if each.id))
+    mentions, found = zip(batch.mentions, batch.lookup_index.tolist(), strict=True), []
     for size, entity in zip(sizes, entities, strict=True):
-        named = [n for n in islice(places, size) if batch.lookups[n].phrase.kind == "name"]
-        described = [n for n in named if referents[n] in stated]
-        if described and (referent := referents[described[0]]):
-            sense, own = batch.lookups[described[0]].sense, stated[referent].entity
-            is_own = sense is not None and sense.entity.key == own.key
-            known = batch.load(load_entities, filter(None, [entity.id])).get(entity.id or "")
-            if not known or (is_own and stated[referent].contradicts(known)):
-                entity = ChainEntity(referent.name if known else entity.name)
-            entity = _with_facts(entity, own)
+        span = list(islice(mentions, size))
+        named = (stated[n] for _, n in span if batch.lookups[n].phrase.kind == "name")
+        own = next(filter(None, named), None)
+        if own and not any(mention.entity for mention, _ in span):  # the caller's word is last
+            is_overruled = entity.id in known and own.contradicts(known[entity.id])
+            entity = _with_facts(
+                ChainEntity(own.entity.name) if is_overruled else entity, own.entity
+            )
         found.append(entity)
     return found
 

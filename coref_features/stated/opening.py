@@ -15,10 +15,12 @@ from extractors.miners.topics import find_topics
 _DEFINED, _HEADLINED_SUBJECT, _HEADLINED, _SUBJECT, _IN_OPENING = 1.0, 0.8, 0.6, 0.5, 0.2
 _SURE, _LATER = 0.95, 0.8
 _LONGEST_HEADING, _LONGEST_TITLE = 150, 8  # characters, and words of a name in a headline
-_QUALIFIER = re.compile(r" \(.*|, .*")
+_QUALIFIER = re.compile(r" \(.*|, (?:[A-Z]\S* ?|of |the )+$")
 _SUBJECT_END = re.compile(r" ?[(\[,]| (?:is|was|are|were|or) ")
 _DEFINES = re.compile(r" (?:is|was|are|were) (?:an?|the|one) ")
+_TYPE_IN_TITLE = re.compile(r"[( ]([a-z]{3,30})\)$")
 _SMALL_WORDS = re.compile(r"\b[a-z]{5,}\b")
+_DATE = re.compile("|".join([*MONTHS, *WEEKDAYS, *(rf"{month[:3]}\w* \d+" for month in MONTHS)]))
 
 
 class Opening(NamedTuple):
@@ -40,37 +42,55 @@ def split_heading(text: str, title: str) -> tuple[str, str]:
 
 def read_opening(analysis: Analysis, title: str, names: set[str]) -> Opening:
     """`names` are the keys of all the forms of the document's names."""
-    bare = _QUALIFIER.sub("", title)
     weights = dict.fromkeys(_names_in(title, names), _HEADLINED)
-    if name_key(bare) in names:
-        weights[name_key(bare)] = _DEFINED
-    if not analysis.sentences:
-        return Opening([], [], weights)
-    for key, is_subject in _first_names(analysis):
-        weight = _SUBJECT if is_subject else _IN_OPENING
-        weights[key] = max(weight, weights.get(key, 0))
-    sentence = analysis.sentences[0]
+    for key, is_subject in _first_names(analysis) if analysis.sentences else ():
+        weights[key] = with_subject(_SUBJECT if is_subject else _IN_OPENING, weights.get(key, 0))
+    sentence = analysis.sentences[0] if analysis.sentences else ""
+    bare = _QUALIFIER.sub("", title)
+    key = name_key(bare)
+    # An article's title is a name, or opens its text. A headline is neither.
+    is_topic = key in names or (bool(key) and f"{name_key(sentence)} ".startswith(f"{key} "))
+    called = [bare] if is_topic else []
+    statements = _qualifier(title, bare) if is_topic else []
+    subject = _defined_subject(sentence, bare, names)
+    if defined := _definition(analysis, subject) if subject else []:
+        if _shares_words(bare, subject):
+            called, statements = list(dict.fromkeys([subject, bare])), [*defined, *statements]
+        else:
+            called, statements = called or [subject], [*statements, *defined]
+    weights |= dict.fromkeys(map(name_key, called[:1]), _DEFINED)
+    return Opening(statements, called, weights, sentence)
+
+
+def _qualifier(title: str, bare: str) -> list[Statement]:
+    """Of "Mercury (planet)" and "Dust (2007 album)"."""
+    found = _TYPE_IN_TITLE.search(title)
+    if not found or not kinds_of(found[1])[0]:
+        return []
+    return [Statement(bare, True, (found[1],), _SURE, "title", title)]
+
+
+def _defined_subject(sentence: str, title: str, names: set[str]) -> str:
+    """What the first sentence may define: the name that opens it, or else the title."""
     subject = _SUBJECT_END.split(sentence, maxsplit=1)[0].strip('"')
-    is_titled = bool(set(name_key(bare).split()) & set(name_key(subject).split()) - {"of", "the"})
-    is_titled &= not _SMALL_WORDS.search(bare) or name_key(bare) in name_key(sentence)
-    is_named = subject[:1].isupper() and name_key(subject) in names
-    is_named |= (
-        " " in subject
-        and subject[:1].isupper()
+    words = subject.split()
+    is_named = name_key(subject) in names or (
+        1 < len(words) <= _LONGEST_TITLE
+        and words[-1][0].isupper()
         and not _SMALL_WORDS.search(subject)
-        and (subject.rpartition(" ")[2][:1].isupper())
     )
-    if not _DEFINES.search(sentence) or not (is_titled or is_named):
-        return Opening([], [], weights, sentence)
-    if subject.count(" ") >= _LONGEST_TITLE or not (
-        is_named or name_key(subject) == name_key(bare)
-    ):
-        subject = bare
-    statements = _definition(analysis, subject)
-    called = [subject, bare] if is_titled and bare.count(" ") < _LONGEST_TITLE else [subject]
-    if not statements:
-        return Opening([], [], weights, sentence)
-    return Opening(statements, called, weights | {name_key(subject): _DEFINED}, sentence)
+    if is_named and subject[:1].isupper():
+        return subject if _DEFINES.search(sentence) or _shares_words(title, subject) else ""
+    return title if title and f" {name_key(title)} " in f" {name_key(sentence)} " else ""
+
+
+def _shares_words(title: str, subject: str) -> bool:
+    """As Bill Clinton does with William Jefferson Clinton, but no headline with anything."""
+    if name_key(title) == name_key(subject):
+        return True
+    shared = set(name_key(title).split()).intersection(name_key(subject).split()) - {"of", "the"}
+    is_name = title.count(" ") < _LONGEST_TITLE and not _SMALL_WORDS.search(title)
+    return is_name and 2 * len(shared) >= len(title.split())
 
 
 def with_subject(weight: float, other: float) -> float:
@@ -96,7 +116,7 @@ def _first_names(analysis: Analysis) -> list[tuple[str, bool]]:
     verb = next((n for n, tag in enumerate(tags) if tag in ("VBD", "VBZ", "VBP", "MD")), 0)
     for phrase in range(int(phrases.head.searchsorted(len(tags)))):
         key = name_key(analysis.lexicon.spellings[phrases.term[phrase]])
-        if not phrases.is_name[phrase] or key in MONTHS or key in WEEKDAYS:
+        if not phrases.is_name[phrase] or _DATE.fullmatch(key):
             continue
         start, head = int(phrases.start[phrase]), int(phrases.head[phrase])
         is_free = not start or tags[start - 1] not in ("IN", "TO")

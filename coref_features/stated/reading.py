@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ DESIGNATOR = "designator"
 _DESIGNATED, _WEAKLY_DESIGNATED, _DEFINED = 0.85, 0.4, 0.8
 _MOST_STATEMENTS = 24  # of one referent
 _SPACE_BEFORE_MARK = re.compile(r" (?=[,.;:)\]](?: |$)|'s\b)|(?<=[(\[]) ", re.MULTILINE)
+# Footnote marks and pronunciations. The analyser cannot skip a bracket within a bracket.
+_SQUARE_BRACKETS = re.compile(r" ?\[[^\[\]A-Z\n]{1,60}\]")
 _QUOTED_TOKENS = re.compile(r'" ([^"\n]{1,80}) "')
 
 
@@ -58,7 +61,11 @@ class TextKnowledge:
         opening = read_opening(analysis, self.title, {*uses, *self._full})
         self.opening = opening.sentence
         statements = [*opening.statements, *find_statements(analysis)]
+        written = set(analysis.words)
+        statements = [_as_name(each, written) for each in statements]
         self._part_namesakes(statements)
+        for name in opening.names:
+            self._spellings.setdefault(name_key(name), name)
         for name in opening.names[1:]:
             self._join(name, opening.names[0])
         aliases = _aliases_in(analysis)
@@ -67,7 +74,9 @@ class TextKnowledge:
         for statement in (*statements, *_defined_types(aliases)):
             self._referent(statement.subject, statement.is_name).add(statement)
         for key, spelling in self._spellings.items():
-            self._add_designator(self._referent(key), spelling)
+            self._add_designator(key, spelling)
+        for key in uses:
+            self._referent(key)
         for key, weight in opening.weights.items():
             referent = self._nouns.get(key) or self._referent(key)
             referent.topic = with_subject(weight, referent.topic)
@@ -111,8 +120,9 @@ class TextKnowledge:
             self._names[key] = referent
             referent.aliases.setdefault(key, alias)
 
-    def _add_designator(self, referent: Referent, spelling: str) -> None:
+    def _add_designator(self, key: str, spelling: str) -> None:
         if found := designator(spelling):
+            referent = self._referent(key)
             noun, is_weak = found
             if not is_weak or not (referent.statements or name_key(noun) in self._spellings):
                 confidence = _WEAKLY_DESIGNATED if is_weak else _DESIGNATED
@@ -121,9 +131,19 @@ class TextKnowledge:
 
 def _as_prose(text: str) -> str:
     """Text that came as tokens gets its punctuation back."""
+    text = _SQUARE_BRACKETS.sub("", text)
     if text.count(" .") + text.count(" ,") <= (text.count(".") + text.count(",")) / 2:
         return text
     return _SPACE_BEFORE_MARK.sub("", _QUOTED_TOKENS.sub(r'"\1"', text)).replace(" - ", "-")
+
+
+def _as_name(statement: Statement, written: Set[str]) -> Statement:
+    """The tagger takes an unknown word for a common noun where it opens a sentence."""
+    word = statement.subject
+    is_capitalised = word not in written and f"{word}s" not in written and word.title() in written
+    if statement.is_name or not is_capitalised or kinds_of(word)[0]:
+        return statement
+    return statement._replace(subject=word.title(), is_name=True)
 
 
 def _names_of(analysis: Analysis) -> tuple[Counter[str], dict[str, str], set[str]]:
