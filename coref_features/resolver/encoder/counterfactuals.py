@@ -30,7 +30,7 @@ _REACH = 120  # word pieces, on either side of the pronoun
 
 @dataclass(frozen=True, eq=False)
 class SwappedPassage(Passage):
-    """Its last row is the pronoun, and the others are the nouns that it may mean."""
+    """Its last row is the pronoun, and the others are its earlier candidates in the window."""
 
     pieces: Indices
 
@@ -58,16 +58,18 @@ def average_over_genders(
     in_chain: NDArray[np.float32],
 ) -> None:
     """In place. Names, pronouns and nouns that have a gender keep the chances that they had."""
-    passages = [_swapped(text, rows, encoder) for rows in _open_choices(text, odds[:, :, 0])]
-    for passage, encoded in zip(passages, encoder.encode(passages), strict=True):
+    choices = list(_open_choices(text, odds[:, :, 0]))
+    passages = [_swapped(text, *choice, encoder) for choice in choices]
+    readings = zip(choices, passages, encoder.encode(passages), strict=True)
+    for (pronoun, nouns), passage, encoded in readings:
         swapped = mean_logits(networks, batch_of(passage, encoded))
-        pronoun, nouns, places = passage.rows[-1], passage.rows[:-1], passage.candidates[0] >= 0
+        places = np.isin(passage.candidates[0], nouns)
         before = odds[pronoun, places]
         mean = (before + swapped.antecedents[0, places]) / 2
         odds[pronoun] += _with_none(mean) - _with_none(before)
         odds[pronoun, places] = mean
         # Whether anything refers back to a noun is the same question again.
-        in_chain[nouns] = (in_chain[nouns] + swapped.in_chain[: len(nouns)]) / 2
+        in_chain[nouns] = (in_chain[nouns] + swapped.in_chain[np.isin(passage.rows, nouns)]) / 2
 
 
 def _with_none(odds: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -75,8 +77,8 @@ def _with_none(odds: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.logaddexp(logsumexp(odds, axis=0), 0)
 
 
-def _open_choices(text: PreparedText, odds: NDArray[np.float32]) -> Iterator[Indices]:
-    """The rows of the rival nouns, and then their pronoun's."""
+def _open_choices(text: PreparedText, odds: NDArray[np.float32]) -> Iterator[tuple[int, Indices]]:
+    """A pronoun's row, and those of the nouns that it may mean."""
     mentions, places = text.table.mentions, text.pieces.starts[text.cores[:, 0]]
     chances = np.exp(odds - _with_none(odds.T)[:, None])
     best, none = odds.argmax(axis=1), 1 - chances.sum(axis=1)
@@ -86,10 +88,12 @@ def _open_choices(text: PreparedText, odds: NDArray[np.float32]) -> Iterator[Ind
     for row, (mention, candidates) in enumerate(zip(mentions, text.candidates, strict=True)):
         if mention.kind is Kind.PRONOUN and mention.head.lower in OTHER_GENDER:
             rivals = is_open[candidates] & ~is_shown[chain[candidates]] & (candidates < row)
-            rivals &= (chances[row] > _LEAST_FOR_NOUN) & (places[row] - places[candidates] < _REACH)
+            rivals &= (chances[row] > _LEAST_FOR_NOUN) & (
+                abs(places[row] - places[candidates]) < _REACH
+            )
             choices = rivals.sum() + (none[row] > _LEAST_FOR_NONE)
             if choices > 1 and chances[row, rivals].sum() + none[row] > _LEAST_TOGETHER:
-                yield np.append(np.sort(candidates[rivals]), row)
+                yield row, np.sort(candidates[rivals])
         if none[row] < 0.5:
             chain[row] = chain[candidates[best[row]]]
         has_gender = mention.gender in (Gender.MASCULINE, Gender.FEMININE)
@@ -109,11 +113,11 @@ def _is_of_either_gender(mention: Mention) -> bool:
     )
 
 
-def _swapped(text: PreparedText, rows: Indices, encoder: Encoder) -> SwappedPassage:
+def _swapped(text: PreparedText, row: int, nouns: Indices, encoder: Encoder) -> SwappedPassage:
     """The sentences from the first noun's to the pronoun's, with its gender swapped from it on."""
     parsed, (ids, starts, ends) = text.table.parsed, text.pieces
-    sentences, pronoun = parsed.document.sentences, text.table.mentions[rows[-1]].head
-    first, last = text.cores[rows, 0].min(), text.cores[rows, 1].max()
+    sentences, pronoun = parsed.document.sentences, text.table.mentions[row].head
+    first, last = text.cores[nouns, 0].min(), text.cores[[*nouns, row], 1].max()
     near = np.searchsorted(starts, starts[pronoun.index] + np.array([-_REACH, _REACH]))
     start = max(sentences[parsed.tokens[first].sentence].start, int(near[0]))
     end = max(min(sentences[pronoun.sentence].end, int(near[1])), int(last))
@@ -124,7 +128,11 @@ def _swapped(text: PreparedText, rows: Indices, encoder: Encoder) -> SwappedPass
             # With a space before it, each of these is one piece.
             place = slice(starts[token.index] - starts[start], ends[token.index] - starts[start])
             pieces[place] = encoder.transformer.pieces_of(f" {_other(token)}")[0]
-    return SwappedPassage(text, Window(start, start, end), rows, pieces)
+    rows = np.sort(text.candidates[row])
+    inside = (
+        (rows >= 0) & (rows < row) & (text.cores[rows, 0] >= start) & (text.cores[rows, 1] <= end)
+    )
+    return SwappedPassage(text, Window(start, start, end), np.append(rows[inside], row), pieces)
 
 
 def _other(pronoun: Token) -> str:

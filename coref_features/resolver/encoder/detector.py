@@ -15,10 +15,11 @@ from coref_features.resolver.document import ParsedDocument, Span
 from coref_features.resolver.encoder import files
 from coref_features.resolver.encoder.candidates import rough_mentions
 from coref_features.resolver.encoder.encoding import Encoder
+from coref_features.resolver.encoder.graph import Layers
 from coref_features.resolver.encoder.inputs import batches
 from coref_features.resolver.encoder.network import Weights
 from coref_features.resolver.encoder.scoring import neural_scores
-from coref_features.resolver.encoder.transformer import Layers, Transformer
+from coref_features.resolver.encoder.transformer import Transformer
 from coref_features.resolver.learning.members import Members
 from coref_features.resolver.mentions.anchors import anchor_of, find_anchors
 from coref_features.resolver.mentions.detection import TreeDetector
@@ -28,7 +29,8 @@ from coref_features.resolver.mentions.neural import NeuralScores
 
 @dataclass(frozen=True)
 class EncoderDetector:
-    kind: ClassVar[str] = "encoder"
+    # Numbered anew whenever the network's inputs or weights change their meaning.
+    kind: ClassVar[str] = "encoder-2"
 
     trees: TreeDetector
     networks: Sequence[Weights]

@@ -14,7 +14,7 @@ from coref_features.resolver.mentions.neural import EDGE_OFFSETS
 
 CODES = 48  # the most values that a category has
 WORD_CATEGORIES, EDGE_CATEGORIES = 3, 2
-MENTION_CATEGORIES = column_names("kind family determiner role number gender person")
+MENTION_CATEGORIES = column_names("kind family determiner role number person")
 MENTION_VALUES = column_names(
     "coordination reflexive empty length words_before_head has_preposition has_clause "
     "has_apposition within_name conjunct heading quoted has_speaker lemma_before lemma_after "

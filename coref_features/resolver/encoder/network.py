@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coref_features.resolver.encoder import inputs
+from coref_features.resolver.encoder.graph import WIDTH
 from coref_features.resolver.encoder.inputs import CODES, NetworkInput
 from coref_features.resolver.mentions.neural import LEFT_REACH
 
@@ -21,6 +22,12 @@ Weights = Mapping[str, Array]
 
 WORD_UNITS, PAIR_UNITS, PRODUCT_UNITS, EDGE_UNITS = 256, 64, 64, 48
 MASKED = -1e4
+_COSINE_GAIN = 4
+# These can learn the training corpus's words by heart, and only these are decayed.
+DECAYED = frozenset(
+    ["word", "mention", "gate", "query", "key", "anaphor", "antecedent"]
+    + [f"{side}_{part}" for side in ("left", "right") for part in ("edge", "beyond", "head")]
+)
 
 
 class Logits(NamedTuple):
@@ -39,10 +46,11 @@ def forward(
     def by_scheme(values: Array, name: str) -> Array:
         return values @ (w[name] + w[f"{name}_by_scheme"]) + w[f"{name}_bias_by_scheme"]
 
-    states = dropout(
-        (batch.states.astype("float32") - w["fixed_state_mean"]) * w["fixed_state_scale"]
-    )
-    words = dropout(relu(states @ w["word"] + w["word_codes"][batch.word_codes].sum(1)))
+    def of_candidates(values: Array) -> Array:
+        return xp.take_along_axis(values, xp.maximum(batch.candidates, 0), axis=1)
+
+    states = (batch.states.astype("float32") - w["fixed_state_mean"]) * w["fixed_state_scale"]
+    words = dropout(relu(dropout(states) @ w["word"] + w["word_codes"][batch.word_codes].sum(1)))
     heads = words[batch.words]
     form = w["mention_codes"][batch.mention_codes].sum(1)
     form += batch.mention_values.astype("float32") @ w["mention_values"]
@@ -54,11 +62,19 @@ def forward(
     attention = attention * w["fixed_attention_scale"] * (values[:, :, -1:] > 0)
     # Which heads of the encoder to believe depends on the anaphor: "I" is found unlike "the city".
     gated = (attention @ (anaphors @ w["gate"] + w["gate_bias"])[:, :, None])[:, :, 0]
-    likeness = (anaphors @ w["query"]) @ (mentions @ w["key"]).T
-    likeness = xp.take_along_axis(likeness, xp.maximum(batch.candidates, 0), axis=1)
+    likeness = of_candidates((anaphors @ w["query"]) @ (mentions @ w["key"]).T)
     pairs = attention @ w["attention"] + values @ w["pair_values"]
     pairs += (anaphors @ w["anaphor"])[:, None] + (mentions @ w["antecedent"])[batch.candidates]
-    antecedents = by_scheme(relu(pairs), "pair") - by_scheme(anaphors, "new")[:, None]
+    # Each layer's own cosine, which holds for words that training never saw.
+    for n, layer in enumerate(xp.split(states[batch.words], len(w["cosine"]), axis=1)):
+        unit = layer / xp.sqrt((layer * layer).sum(1, keepdims=True) + 1e-6)
+        pairs += (
+            _COSINE_GAIN * of_candidates(unit[batch.anaphors] @ unit.T)[:, :, None] * w["cosine"][n]
+        )
+    pairs = relu(pairs)
+    rivals = (pairs * (batch.candidates[:, :, None] >= 0)).max(1) @ w["rivals"]
+    pairs += relu(pairs @ w["pair_inner"] + rivals[:, None]) @ w["pair_outer"]
+    antecedents = by_scheme(pairs, "pair") - by_scheme(anaphors, "new")[:, None]
     antecedents += (gated + likeness)[:, :, None]
 
     sides = []
@@ -111,6 +127,10 @@ def initial_weights(
         "pair_values": drawn(len(inputs.PAIR_VALUES), PAIR_UNITS),
         "anaphor": drawn(WORD_UNITS, PAIR_UNITS, 0.5),
         "antecedent": drawn(WORD_UNITS, PAIR_UNITS, 0.5),
+        "cosine": drawn(states.shape[1] // WIDTH, PAIR_UNITS, 0.3),
+        "rivals": drawn(PAIR_UNITS, PAIR_UNITS, 0.5),
+        "pair_inner": drawn(PAIR_UNITS, PAIR_UNITS),
+        "pair_outer": drawn(PAIR_UNITS, PAIR_UNITS, 0.2),
         "edge_codes": np.zeros((CODES * inputs.EDGE_CATEGORIES, 1)),
         "edge_codes_by_scheme": np.zeros((CODES * inputs.EDGE_CATEGORIES, schemes)),
     }

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from coref_features.resolver.encoder.inputs import NetworkInput
 from coref_features.resolver.encoder.labels import UNKNOWN, Labels
-from coref_features.resolver.encoder.network import MASKED, Array, Weights, forward
+from coref_features.resolver.encoder.network import DECAYED, MASKED, Array, Weights, forward
 from coref_features.resolver.mentions.neural import LEFT_REACH
 
 LabelledBatch = tuple[NetworkInput, Labels]
 
 _DROPOUT = 0.3
-_WEIGHT_DECAY = 0.1
+# Far above the usual 0.1, at which one network scored two CoNLL points less.
+_WEIGHT_DECAY = 3.0
 _MENTION_WEIGHT = 0.3
 _WARM_UP = 0.08
 _NOISE_SLACK = 1 << 16
@@ -102,7 +103,7 @@ def _joined(examples: Sequence[LabelledBatch], shape: Shape) -> LabelledBatch:
 _ADAM = optax.chain(
     optax.clip_by_global_norm(1.0),
     optax.scale_by_adam(),
-    optax.add_decayed_weights(_WEIGHT_DECAY),
+    optax.add_decayed_weights(_WEIGHT_DECAY, lambda w: {name: name in DECAYED for name in w}),
 )
 
 

@@ -14,11 +14,12 @@ from coref_features.resolver.encoder import files
 from coref_features.resolver.encoder.candidates import rough_mentions
 from coref_features.resolver.encoder.detector import EncoderDetector
 from coref_features.resolver.encoder.encoding import Encoder, Passage
+from coref_features.resolver.encoder.graph import Layers
 from coref_features.resolver.encoder.inputs import NetworkInput, batches
 from coref_features.resolver.encoder.labels import Annotation, Labels, labels_of
 from coref_features.resolver.encoder.network import Weights, initial_weights
 from coref_features.resolver.encoder.scoring import neural_scores
-from coref_features.resolver.encoder.transformer import Layers, Transformer
+from coref_features.resolver.encoder.transformer import Transformer
 from coref_features.resolver.formats.records import CorpusDocument
 from coref_features.resolver.mentions.anchors import find_anchors
 from coref_features.resolver.mentions.detection import Annotated, LabelledMentions, fit_detector
@@ -31,8 +32,7 @@ Corpus = Sequence[tuple[ParsedDocument, Annotation]]
 
 LAYERS = Layers(states=(6, 9), attention=(3, 4, 5, 6, 7, 8, 9, 10))
 FOLDS = 4
-_EPOCHS, _RATE = 4, 2e-3
-_OTHER_EPOCHS = 2
+_EPOCHS, _RATE = 7, 2e-3
 # So much of the other corpora goes into each epoch on the model's own, lest they be forgotten.
 _REHEARSED = 0.15
 _SAMPLED_PASSAGES = 100
@@ -141,14 +141,15 @@ def fit_networks(
         raise InputError("the training documents are too short to learn from. Give more.")
     states = np.concatenate([batch.states for batch in sample])
     weights = initial_weights(states, np.concatenate(attention), schemes, seed)
-    optimiser, random = Optimiser(everything), np.random.default_rng(seed)
+    optimiser = Optimiser(everything)
     if extra:
         progress("the other corpora")
-        weights = optimiser.fit(weights, [extra] * _OTHER_EPOCHS, _RATE, seed)
+        weights = optimiser.fit(weights, [extra], _RATE, seed)
     networks: list[Weights] = []
     folds = min(FOLDS, len(own))
     for fold in range(folds):
         progress(f"network {fold + 1} of {folds}")
+        random = np.random.default_rng(seed + fold)
         seen = examples([each for n, each in enumerate(own) if n % folds != fold or folds == 1])
         epochs = [
             seen + [each for each in extra if random.random() < _REHEARSED] for _ in range(_EPOCHS)

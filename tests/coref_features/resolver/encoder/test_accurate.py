@@ -90,6 +90,17 @@ def test_a_file_of_that_name_wins(tmp_path, monkeypatch):
         load_model("acurate")
 
 
+def test_a_network_of_another_version_is_refused(tmp_path):
+    path = tmp_path / "mine.zip"
+    with zipfile.ZipFile(SHIPPED["accurate"]) as shipped, zipfile.ZipFile(path, "w") as archive:
+        for name in set(shipped.namelist()) - {"model.json"}:
+            archive.writestr(name, shipped.read(name))
+        manifest = json.loads(shipped.read("model.json"))
+        archive.writestr("model.json", json.dumps(manifest | {"detector": "encoder"}))
+    with pytest.raises(InputError, match=r"mine\.zip .* train the model again"):
+        load_model(path)
+
+
 def test_the_spacy_component_takes_it(accurate, nlp):
     component = nlp.create_pipe("corefkb", config={"model": "accurate"})
     for doc in [component(nlp(STORY)), *component.pipe(nlp.pipe([STORY] * 2))]:
@@ -126,7 +137,7 @@ def test_it_is_trained_on_resolves_own_output(accurate, stories, tmp_path):
     assert trained.returncode == 0, trained.stderr
     with zipfile.ZipFile(model) as archive:
         manifest = json.loads(archive.read("model.json"))
-    assert (manifest["detector"], manifest["scorer"]) == ("encoder", "encoder")
+    assert (manifest["detector"], manifest["scorer"]) == ("encoder-2", "encoder")
     text = "Clara bought a bicycle. She sold it at a market."
     with Resolver(model=model) as resolver:
         assert resolver.resolve(text).texts == [["Clara", "She"], ["a bicycle", "it"]]

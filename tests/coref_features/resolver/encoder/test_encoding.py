@@ -8,7 +8,8 @@ from coref_features.resolver.document import Document
 from coref_features.resolver.encoder import files
 from coref_features.resolver.encoder.candidates import rough_mentions
 from coref_features.resolver.encoder.encoding import Encoder
-from coref_features.resolver.encoder.transformer import LONGEST, EncoderInput, Layers, Transformer
+from coref_features.resolver.encoder.graph import Layers
+from coref_features.resolver.encoder.transformer import LONGEST, EncoderInput, Transformer
 from coref_features.resolver.encoder.windows import windows, word_pieces
 from coref_features.resolver.mentions.anchors import find_anchors
 from coref_features.resolver.parsing import parser
@@ -19,15 +20,20 @@ def transformer(encoder_folder):
     return Transformer(encoder_folder, Layers(states=(1,), attention=(1, 2)))
 
 
+@pytest.fixture(scope="module")
+def in_floats(transformer, encoder_folder):
+    return Transformer(encoder_folder, transformer.layers, quantised=False)
+
+
 def passages_of(encoder, parsed):
     return encoder.passages(rough_mentions(parsed, find_anchors(parsed)))
 
 
-def test_the_graph_computes_a_layer_of_roberta(transformer, encoder_folder):
+def test_the_graph_computes_a_layer_of_roberta(in_floats, encoder_folder):
     """Against the published definition, written out in NumPy."""
     from safetensors import safe_open
 
-    pieces = [piece for word in (" Helen", " sold", " it") for piece in transformer.pieces_of(word)]
+    pieces = [piece for word in (" Helen", " sold", " it") for piece in in_floats.pieces_of(word)]
     with safe_open(encoder_folder / files.WEIGHTS, "np") as file:
 
         def weight(name, part="weight"):
@@ -54,9 +60,18 @@ def test_the_graph_computes_a_layer_of_roberta(transformer, encoder_folder):
         wide = dense(x, "intermediate.dense")
         x += dense(wide * (1 + erf(wide / 2**0.5)) / 2, "output.dense")
         x = normal(x, "encoder.layer.0.output")
-    [found] = transformer.run([EncoderInput(np.array(pieces), np.array([2]))])
+    [found] = in_floats.run([EncoderInput(np.array(pieces), np.array([2]))])
     np.testing.assert_allclose(found.states, x[1:-1], atol=1e-3)
     np.testing.assert_allclose(found.attention[:12, 0], attention[:, 3, 1:-1], atol=1e-4)
+
+
+def test_integers_stay_close_to_floats(transformer, in_floats):
+    words = " Helen sold her boat to a neighbour, and he sailed it to Norway.".split(" ")[1:]
+    pieces = np.array([piece for word in words for piece in transformer.pieces_of(f" {word}")])
+    given = [EncoderInput(pieces, np.arange(len(pieces)))]
+    [found], [exact] = transformer.run(given), in_floats.run(given)
+    assert 0 < (found.states - exact.states).std() < 0.08 * exact.states.std(axis=0).mean()
+    np.testing.assert_allclose(found.attention, exact.attention, atol=0.08)
 
 
 def test_texts_in_one_batch_do_not_see_each_other(transformer):
@@ -65,8 +80,7 @@ def test_texts_in_one_batch_do_not_see_each_other(transformer):
     ]
     for together, each in zip(transformer.run(inputs), inputs, strict=True):
         [alone] = transformer.run([each])
-        np.testing.assert_allclose(together.states, alone.states, atol=1e-4)
-        np.testing.assert_allclose(together.attention, alone.attention, atol=1e-5)
+        assert all(map(np.array_equal, together, alone))
 
 
 def test_the_encoders_own_marks_in_a_text_are_text(transformer):
