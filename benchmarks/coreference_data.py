@@ -17,7 +17,7 @@ from coref_features.resolver.encoder.encoding import Encoder
 from coref_features.resolver.mentions.detection import Annotated
 from coref_features.resolver.model import Model
 from coref_features.resolver.model import load_model as load_resolver_model
-from coref_features.resolver.parsing import parser
+from coref_features.resolver.parsing import cuts, parser, raw_text, turns
 from coref_features.resolver.parsing.spacy_model import load_model
 
 CACHE = platformdirs.user_cache_path("corefkb") / "benchmark-parses"
@@ -72,7 +72,8 @@ def print_header(*names: str) -> None:
 
 def _kept(inputs: object, parse: Callable[..., Iterable[ParsedDocument]]) -> list[ParsedDocument]:
     nlp = load_model()
-    identity = (inputs, nlp.meta["name"], nlp.meta["version"], Path(parser.__file__).read_text())
+    code = [Path(module.__file__ or "").read_text() for module in (parser, raw_text, cuts, turns)]
+    identity = (inputs, nlp.meta["name"], nlp.meta["version"], code)
     path = CACHE / f"{hashlib.sha256(ascii(identity).encode()).hexdigest()[:24]}.json"
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)

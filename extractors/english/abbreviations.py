@@ -28,3 +28,9 @@ CANNOT_END_A_LINE = re.compile(
     r"(?:,|\b(?:the|an?|of|and|or|as|in|to|by|with|from|including|like|is|was|"
     r"Mrs?\.|Ms\.|Dr\.|St\.|Prof\.|e\.g\.|i\.e\.|[A-Z]\.))$"
 )
+
+# A letter after one of these is a label, and no initial: "vitamin D. Julia says".
+LABELLED_NOUNS = words(
+    """vitamin hepatitis plan option type class grade group block gate wing section appendix annex
+    exhibit schedule figure table phase series"""
+)

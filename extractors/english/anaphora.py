@@ -16,7 +16,6 @@ CONTRACTIONS = {"'re": "are", "'ve": "have", "'ll": "will"}
 MASCULINE_HONORIFICS = words("mr mr. sir lord mister")
 FEMININE_HONORIFICS = words("mrs mrs. ms ms. miss lady madam madame")
 GENDERED_NOUNS = words("mom mum dad nun monk bride groom")
-GENDERED_ENDINGS = ("man", "boy", "girl", "wife", "ess")
 CORPORATE_DESIGNATORS = words("corp. corp inc. inc ltd. ltd co.")
 INSIDE_NAMES = words("the of and de van von for 's ’s")
 

@@ -17,7 +17,7 @@ from coref_features.resolver.knowledge.stereotypes import debiased, gender_agree
 from coref_features.resolver.learning.boosting import Columns, Groups, Indices, column_names
 from coref_features.resolver.mentions.features import MentionTable
 from coref_features.resolver.mentions.provisional import ProvisionalChains
-from coref_features.results import FeatureMatrix, Reason
+from coref_features.results import ChainEntity, FeatureMatrix, Reason
 
 _LEXICAL = ("wordnet", "wikipedia", "mined")
 _PROFILE = column_names(
@@ -101,6 +101,14 @@ class DocumentKnowledge:
         antecedents = dict.fromkeys(self.records[member] for member in members if member >= 0)
         found = (self._service.explain(each, self.records[anaphor]) for each in antecedents)
         return list(dict.fromkeys(reason for each in found for reason in each.reasons))
+
+    def entities(self, rows: Sequence[int]) -> list[ChainEntity]:
+        """What each of these mentions stands for, taken alone."""
+        return self._service.entities([self.records[row]] for row in rows) if rows else []
+
+    def modifier_clash(self, pairs: Indices) -> NDArray[np.float32]:
+        """The pair scorers see this only between different nouns."""
+        return self._service.document_features(self.records, pairs, groups=["mined"])["mined_modifier_clash"]
 
     def _ask(self, pairs: Indices, groups: Sequence[str]) -> Columns:
         columns = self._columns(self._service.document_features(self.records, pairs, groups=groups))

@@ -10,11 +10,9 @@ import numpy as np
 
 from coref_features.mentions import Mention
 from coref_features.resolver.learning.boosting import Columns, Indices
-from extractors.english.anaphora import GENDERED_ENDINGS, GENDERED_NOUNS
-from extractors.english.wordlists import FEMININE_WORDS, MASCULINE_WORDS
+from extractors.english.gendered_nouns import is_gendered
 
 GENDERS = tuple(f"agreement_{name}" for name in ("masculine", "feminine", "neuter", "plural"))
-_GENDERED = MASCULINE_WORDS | FEMININE_WORDS | GENDERED_NOUNS
 _FEMALE_AND_MALE = (0, 1)  # among Soon et al.'s classes
 
 
@@ -35,6 +33,4 @@ def gender_agreement(of_mentions: Columns, pairs: Indices) -> Columns:
 
 
 def _may_be_either(mention: Mention) -> bool:
-    lemma = (mention.lemma or "").lower()
-    is_gendered = lemma in _GENDERED or lemma.endswith(GENDERED_ENDINGS)
-    return mention.kind == "nominal" and not is_gendered
+    return mention.kind == "nominal" and not is_gendered((mention.lemma or "").lower())

@@ -9,8 +9,10 @@ from coref_features.resolver.document import Chain, Link, Reason, chains_from_li
 from coref_features.resolver.knowledge.features import DocumentKnowledge
 from coref_features.resolver.learning.boosting import Indices
 from coref_features.resolver.linking.clustering import Choice, LinkThresholds, best_first
+from coref_features.resolver.linking.constraints import Constraints
 from coref_features.resolver.linking.copulas import named_subjects
 from coref_features.resolver.linking.scorer import PairScorer, Scored
+from coref_features.resolver.linking.stated import stated_links
 from coref_features.resolver.mentions.features import MentionTable
 
 
@@ -24,9 +26,10 @@ class Linker:
     ) -> list[Link]:
         scored = self.scorer.score(table, knowledge)
         if scored is None or not explain:
-            return links_of(table, scored, self.thresholds)
+            return links_of(table, scored, self.thresholds, knowledge)
         pairs = named_subjects(table.mentions, scored.second.pairs)
-        choices = best_first(table.mentions, pairs, scored.scores, self.thresholds)
+        constraints = Constraints(table, knowledge)
+        choices = best_first(table.mentions, pairs, scored.scores, self.thresholds, constraints)
         reasons = self.scorer.explain(table, knowledge, scored, [row for row, _ in choices])
         links = []
         for choice, why in zip(choices, reasons, strict=True):
@@ -34,15 +37,17 @@ class Linker:
                 said = f"the text says that the antecedent is “{table.mentions[scored_as].text}”"
                 why = (*why, Reason(f"{said}, which the other reasons speak of"))
             links.append(replace(_link(table, pairs, choice), reasons=why))
-        return links
+        return links + stated_links(table, links, constraints, explain=True)
 
 
-def links_of(table: MentionTable, scored: Scored | None, thresholds: LinkThresholds) -> list[Link]:
+def links_of(table: MentionTable, scored: Scored | None, thresholds: LinkThresholds, knowledge: DocumentKnowledge | None = None) -> list[Link]:
     if scored is None:
         return []
     pairs = named_subjects(table.mentions, scored.second.pairs)
-    choices = best_first(table.mentions, pairs, scored.scores, thresholds)
-    return [_link(table, pairs, choice) for choice in choices]
+    constraints = Constraints(table, knowledge)
+    choices = best_first(table.mentions, pairs, scored.scores, thresholds, constraints)
+    links = [_link(table, pairs, choice) for choice in choices]
+    return links + stated_links(table, links, constraints)
 
 
 def chains_of(table: MentionTable, links: Sequence[Link], singletons: bool) -> tuple[Chain, ...]:

@@ -1,17 +1,22 @@
 """From scored pairs to links: best-first, so long as the chain stays consistent."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from coref_features.resolver.document import Gender, Kind, Mention
+from coref_features.resolver.document import Kind, Mention
 from coref_features.resolver.learning.boosting import Floats, Groups, Indices, sigmoid
-from coref_features.resolver.mentions.personal_names import given_name, may_be_one_name, name_stems
+from coref_features.resolver.linking.constraints import Constraints, conflict, genders_differ, given_names_differ
+from coref_features.resolver.linking.partition import Partition
+from coref_features.resolver.linking.profiles import Profile
 
 # The least chance at which a chain of pronouns alone is joined to one with a noun.
 _ATTACHMENT = 0.2
+# What the excluded chains leave is shared out as if it were at least this much. A model knows of
+# gender and names, so little is left only if it is confused. It knows nothing of the constraints.
+_LEAST_LEFT = 0.1
+_LEAST_LEFT_BY_CONSTRAINTS = 0.01
 
 
 class LinkThresholds(NamedTuple):
@@ -26,42 +31,23 @@ class Choice(NamedTuple):
     chance: float
 
 
-@dataclass(eq=False)
-class _Entity:
-    """What a chain's own words have settled. Knowledge never rules a link out."""
-
-    gender: Gender = Gender.UNKNOWN
-    given_names: dict[str, str] = field(default_factory=dict)  # by surname
-    has_noun: bool = False
-    name_stems: set[str] = field(default_factory=set)
-
-    def admits_gender(self, gender: Gender) -> bool:
-        return not (self.gender and gender and self.gender is not gender)
-
-    def admits(self, mention: Mention, antecedent: Mention) -> bool:
-        # Were a new name to join through a pronoun, one doubtful "he" would merge two people.
-        if antecedent.kind is Kind.PRONOUN and self.name_stems:
-            stems = name_stems(mention)
-            if stems and stems.isdisjoint(self.name_stems):
-                return False
-        if known := self.given_names.get(mention.head.lower):
-            given = given_name(mention)
-            if given and not may_be_one_name(given, known):
-                return False
-        return self.admits_gender(mention.gender)
-
-    def add(self, mention: Mention) -> None:
-        self.gender = self.gender or mention.gender
-        self.name_stems |= name_stems(mention)
-        self.has_noun |= mention.kind is not Kind.PRONOUN
-        if given := given_name(mention):
-            self.given_names.setdefault(mention.head.lower, given)
+class _Candidate(NamedTuple):
+    chance: float
+    row: int
+    antecedent: int
 
 
 def best_first(
-    mentions: list[Mention], pairs: Indices, scores: Floats, thresholds: LinkThresholds
+    mentions: list[Mention],
+    pairs: Indices,
+    scores: Floats,
+    thresholds: LinkThresholds,
+    constraints: Constraints | None = None,
 ) -> list[Choice]:
-    """Each anaphor joins the chain whose members together are likeliest, by its best member."""
+    """Each anaphor joins the chain whose members together are likeliest, by its best member.
+
+    Without `constraints`, only gender and names keep chains apart.
+    """
     groups = Groups(pairs[:, 1])
     chances = groups.softmax(scores, may_abstain=True)
     likely = np.flatnonzero((groups.total(chances) >= min(thresholds)) & (chances > 1e-3))
@@ -69,38 +55,58 @@ def best_first(
     for row, (antecedent, anaphor), chance in zip(
         likely.tolist(), pairs[likely].tolist(), chances[likely].tolist(), strict=True
     ):
-        candidates[anaphor].append((chance, row, antecedent))
-    entities: list[_Entity] = []
+        candidates[anaphor].append(_Candidate(chance, row, antecedent))
+    chains = Partition(mentions, constraints)
     choices = []
-    for number, mention in enumerate(mentions):
-        by_entity = defaultdict(list)
-        excluded = 0.0
-        for chance, row, antecedent in candidates.get(number, ()):
-            if entities[antecedent].admits(mention, mentions[antecedent]):
-                by_entity[entities[antecedent]].append((chance, row))
-            else:
-                excluded += chance
-        totals = {entity: sum(chance for chance, _ in rows) for entity, rows in by_entity.items()}
-        entity = max(totals, key=totals.__getitem__, default=_Entity())
-        chance = totals.get(entity, 0.0) / max(1 - excluded, 0.1)
-        least = thresholds.pronoun if mention.kind is Kind.PRONOUN else thresholds.other
-        if by_entity and chance >= least:
-            choices.append(Choice(max(by_entity[entity])[1], min(chance, 1.0)))
+    for anaphor in constraints.order() if constraints else range(len(mentions)):
+        if anaphor in candidates:
+            best = _best_chain(mentions, chains, anaphor, candidates[anaphor])
+            is_pronoun = mentions[anaphor].kind is Kind.PRONOUN
+            if best and best.chance >= (thresholds.pronoun if is_pronoun else thresholds.other):
+                choices.append(Choice(best.row, min(best.chance, 1.0)))
+                chains.join(best.antecedent, anaphor)
+    return sorted(choices + _attach_pronoun_chains(mentions, chains, pairs, scores))
+
+
+def _best_chain(
+    mentions: list[Mention], chains: Partition, anaphor: int, candidates: list[_Candidate]
+) -> _Candidate | None:
+    """The best member of the likeliest chain that is allowed, with the whole chain's chance."""
+    own = chains.profile(anaphor)
+    by_chain = defaultdict(list)
+    left, least_left = 1.0, _LEAST_LEFT
+    for candidate in candidates:
+        chain = chains.profile(candidate.antecedent)
+        if _agrees(own, chain, mentions[candidate.antecedent]):
+            by_chain[chain].append(candidate)
         else:
-            entity = _Entity()
-        entity.add(mention)
-        entities.append(entity)
-    return sorted(choices + _attach_pronoun_chains(mentions, entities, pairs, scores))
+            left -= candidate.chance
+    totals = {chain: sum(each.chance for each in found) for chain, found in by_chain.items()}
+    for chain in sorted(totals, key=totals.__getitem__, reverse=True):
+        if conflict(own, chain) is None:
+            return max(by_chain[chain])._replace(chance=totals[chain] / max(left, least_left))
+        left, least_left = left - totals[chain], _LEAST_LEFT_BY_CONSTRAINTS
+    return None
+
+
+def _agrees(own: Profile, chain: Profile, antecedent: Mention) -> bool:
+    # Were a new name to join through a pronoun, one doubtful "he" would merge two people.
+    is_named_otherwise = own.name_stems and chain.name_stems
+    if antecedent.kind is Kind.PRONOUN and is_named_otherwise:
+        if own.name_stems.isdisjoint(chain.name_stems):
+            return False
+    return not genders_differ(own, chain) and not given_names_differ(own, chain)
 
 
 def _attach_pronoun_chains(
-    mentions: list[Mention], entities: list[_Entity], pairs: Indices, scores: Floats
+    mentions: list[Mention], chains: Partition, pairs: Indices, scores: Floats
 ) -> list[Choice]:
     """Pronouns that only follow each other vote again, among the chains that have a noun.
 
     In "He was tired. Bach went home, and he slept", the second "he" is surest of the first.
     """
-    has_noun = np.array([entity.has_noun for entity in entities])
+    roots = np.array([chains.find(row) for row in range(len(mentions))], dtype=np.intp)
+    has_noun = np.isin(roots, roots[[mention.kind is not Kind.PRONOUN for mention in mentions]])
     is_unattached = ~has_noun & np.array([mention.person == 3 for mention in mentions])
     back = np.flatnonzero(has_noun[pairs[:, 0]] & is_unattached[pairs[:, 1]])
     forward = np.flatnonzero(is_unattached[pairs[:, 0]] & has_noun[pairs[:, 1]] & (scores > 0))
@@ -108,19 +114,21 @@ def _attach_pronoun_chains(
         (back, pairs[back, ::-1], Groups(pairs[back, 1]).softmax(scores[back], may_abstain=True)),
         (forward, pairs[forward], sigmoid(scores[forward])),
     ]
-    votes: dict[_Entity, dict[_Entity, list[Choice]]] = defaultdict(lambda: defaultdict(list))
+    votes: dict[int, dict[int, list[Choice]]] = defaultdict(lambda: defaultdict(list))
     for rows, ends, chances in directions:
-        for row, (pronoun, target), chance in zip(
-            rows.tolist(), ends, chances.tolist(), strict=True
+        for row, (pronouns, target), chance in zip(
+            rows.tolist(), roots[ends].tolist(), chances.tolist(), strict=True
         ):
-            votes[entities[pronoun]][entities[target]].append(Choice(row, chance))
+            votes[pronouns][target].append(Choice(row, chance))
     attachments = []
     for pronouns, by_target in votes.items():
-        targets = [target for target in by_target if target.admits_gender(pronouns.gender)]
-        totals = {target: sum(vote.chance for vote in by_target[target]) for target in targets}
-        if target := max(totals, key=totals.__getitem__, default=None):
+        own = chains.profile(pronouns)
+        totals = {target: sum(vote.chance for vote in by_target[target]) for target in by_target}
+        ranked = sorted(totals, key=totals.__getitem__, reverse=True)
+        target = next((each for each in ranked if not conflict(own, chains.profile(each))), None)
+        if target is not None:
             best = max(by_target[target], key=lambda vote: vote.chance)
             if best.chance >= _ATTACHMENT:
-                target.gender = target.gender or pronouns.gender
+                chains.join(target, pronouns)
                 attachments.append(best)
     return attachments

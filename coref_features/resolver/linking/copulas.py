@@ -18,12 +18,19 @@ def named_subjects(mentions: Sequence[Mention], pairs: Indices) -> Indices:
     named = np.arange(len(mentions))
     for row, mention in enumerate(mentions):
         subject = _subject(mention.head) if mention.kind is Kind.NOMINAL else None
-        if subject in rows and rows[subject] < row and mentions[rows[subject]].kind is Kind.NAME:
+        if subject in rows and rows[subject] < row and _is_name(mentions[rows[subject]]):
             named[row] = rows[subject]
     starts, ends = np.array([mention.span for mention in mentions]).T
     antecedents, anaphors = pairs.T
     follows = starts[anaphors] >= ends[antecedents]
     return np.column_stack([np.where(follows, named[antecedents], antecedents), anaphors])
+
+
+def _is_name(mention: Mention) -> bool:
+    """The tagger takes a coined name, such as "3DPort" or "e2fix", for a number or a noun."""
+    word = mention.head.text
+    is_coined = any(map(str.isalpha, word)) and any(c.isupper() or c.isdigit() for c in word[1:])
+    return mention.kind is Kind.NAME or (is_coined and not mention.determiner)
 
 
 def _subject(predicate: Token) -> Token | None:

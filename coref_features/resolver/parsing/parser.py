@@ -1,11 +1,13 @@
 """From raw text, or from a tokenised document, to a `ParsedDocument`, with spaCy."""
 
-import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from coref_features.resolver.document import Document, ParsedDocument, Span, Token
+from coref_features.resolver.parsing.quotations import mark_quotations
+from coref_features.resolver.parsing.raw_text import SURROGATE, RawText
 from extractors.base.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,14 +18,6 @@ if TYPE_CHECKING:
 _PIECE_CHARACTERS = 8_000
 _PIECE_TOKENS = 1_500
 _BATCH_CHARACTERS = 32_000
-_BREAKS = tuple(re.compile(p) for p in (r"[.!?][\"”’)]*\s+(?=[\"“A-Z])", r"\s+"))
-_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\u2029")
-# A short line that the next line does not carry on: a heading, a list item or a turn.
-_LINE_BREAK = re.compile(r"[.!?:\"”’)\]][^\S\n]*\n")
-# Each becomes one character that spaCy can take, so that offsets stay as they are.
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b\ufeff]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_LONGEST_QUOTATION = 250
 
 Item = TypeVar("Item")
 
@@ -117,7 +111,7 @@ def assemble(document: Document, rows: Iterable[Row]) -> ParsedDocument:
         if token.head is not None:
             token.head.left = min(token.head.left, token.left)
             token.head.right = max(token.head.right, token.right)
-    _mark_quotations(tokens)
+    mark_quotations(document, tokens)
     return ParsedDocument(document, tokens)
 
 
@@ -125,12 +119,12 @@ def _parse_batch(
     nlp: "Language", batch: list[tuple[str, str | Document]]
 ) -> Iterator[ParsedDocument]:
     """A batch is short documents, which spaCy takes at once, or a single long one."""
-    offsets: list[list[tuple[int, int]]] = [[] for _ in batch]
+    texts = {n: RawText(each) for n, (_, each) in enumerate(batch) if isinstance(each, str)}
     pieces = (
         (piece, number)
         for number, (_, content) in enumerate(batch)
         for piece in (
-            _text_pieces(nlp, content, offsets[number])
+            texts[number].pieces(nlp, _PIECE_CHARACTERS)
             if isinstance(content, str)
             else _token_pieces(nlp, content)
         )
@@ -141,10 +135,31 @@ def _parse_batch(
     for number, (id, content) in enumerate(batch):
         rows, sentences = parses.pop(number, ([], []))
         if isinstance(content, str):
-            content = Document(id, content, tuple(offsets[number]), tuple(sentences))
+            content, rows = _with_marks(id, texts[number], rows, sentences)
         elif isinstance(content, UnsegmentedDocument):
             content = _segmented(content, sentences)
         yield assemble(content, rows)
+
+
+def _with_marks(
+    id: str, text: RawText, rows: list[Row], sentences: list[Span]
+) -> tuple[Document, list[Row]]:
+    """The marks that the parser was not shown come back, as punctuation."""
+    offsets = sorted([*text.words, *text.marks])
+    places = [bisect_left(offsets, word) for word in text.words]
+    shown = {place: row._replace(head=places[row.head]) for place, row in zip(places, rows, strict=True)}
+    starts = [0]
+    for start, _ in sentences[1:]:
+        # A footnote stays with the sentence before it, and a ">" with its line.
+        between = range(places[start - 1] + 1, places[start])
+        starts.append(next((n for n in between if text.starts_line(offsets[n][0])), places[start]))
+    spans = tuple(map(Span._make, pairwise([*starts, len(offsets)]))) if offsets else ()
+    woven = []
+    for start, end in spans:
+        root = next((n for n in range(start, end) if n in shown and shown[n].head == n), start)
+        woven += [shown.get(n) or Row("", ":", "punct", root, "", False) for n in range(start, end)]
+    speakers = text.speakers_at([offsets[start][0] for start, _ in spans])
+    return Document(id, text.text, tuple(offsets), spans, speakers), woven
 
 
 def _segmented(document: UnsegmentedDocument, sentences: list[Span]) -> Document:
@@ -154,59 +169,11 @@ def _segmented(document: UnsegmentedDocument, sentences: list[Span]) -> Document
     return Document(document.id, document.text, document.offsets, tuple(sentences), speakers)
 
 
-def _text_pieces(nlp: "Language", text: str, offsets: list[tuple[int, int]]) -> Iterator["Doc"]:
-    readable = _SURROGATE.sub("\ufffd", _INVISIBLE.sub(" ", text))
-    return filter(len, (_tokenise(nlp, readable, *piece, offsets) for piece in _pieces(readable)))
-
-
-def _pieces(text: str) -> Iterator[tuple[int, int]]:
-    """Paragraphs, and a long one cut at the last sentence's end within reach, else at a space.
-
-    Parsed with its heading, a first sentence that repeats the heading often falls apart.
-    """
-    start = 0
-    for last in [*(m.end() for m in _PARAGRAPH_BREAK.finditer(text)), len(text)]:
-        while last - start > _PIECE_CHARACTERS:
-            end = start + _PIECE_CHARACTERS
-            for pattern in _BREAKS:
-                if found := [m.end() for m in pattern.finditer(text, start + 1, end)]:
-                    end = found[-1]
-                    break
-            yield start, end
-            start = end
-        yield start, last
-        start = last
-
-
-def _tokenise(
-    nlp: "Language", text: str, start: int, end: int, offsets: list[tuple[int, int]]
-) -> "Doc":
-    """Tokens without white space, which confuses the parser. Their offsets join `offsets`."""
-    from spacy.tokens import Doc
-
-    words: list[str] = []
-    spaces = []
-    sentence_starts: list[bool | int | None] = []
-    previous = start
-    for token in nlp.make_doc(text[start:end]):
-        if token.is_space:
-            continue
-        first = start + token.idx
-        gap = text[previous:first]
-        breaks = "\n" in gap and _LINE_BREAK.match(text, previous - 1) and not token.is_lower
-        sentence_starts.append(True if not words or breaks else None)
-        previous = first + len(token)
-        words.append(token.text)
-        spaces.append(text[previous : previous + 1].isspace())
-        offsets.append((first, previous))
-    return Doc(nlp.vocab, words=words, spaces=spaces, sent_starts=sentence_starts)
-
-
 def _token_pieces(nlp: "Language", document: Document) -> Iterator["Doc"]:
     from spacy.tokens import Doc
 
     starts = {sentence.start for sentence in document.sentences}
-    words = [_SURROGATE.sub("\ufffd", word) or "_" for word in document.words]
+    words = [SURROGATE.sub("\ufffd", word) or "_" for word in document.words]
     unsegmented = isinstance(document, UnsegmentedDocument)
     # To spaCy, False forbids a sentence to start at a token, and None leaves it open.
     elsewhere = None if unsegmented else False
@@ -249,20 +216,3 @@ def _read(docs: Iterable["Doc"], keep_spaces: bool = True) -> tuple[list[Row], l
             if inside:
                 sentences.append(Span(inside[0], inside[-1] + 1))
     return rows, sentences
-
-
-def _mark_quotations(tokens: list[Token]) -> None:
-    """Number the tokens between double quotes. A quote that is never closed is ignored."""
-    count, opened = 0, None
-    for token in tokens:
-        if token.text not in ('"', "“", "”", "``", "''"):
-            continue
-        opens = token.text in ("“", "``")
-        too_far = opened is not None and token.index - opened > _LONGEST_QUOTATION
-        if opens or (token.text == '"' and (opened is None or too_far)):
-            opened = token.index
-        elif opened is not None:
-            count += 1
-            for inside in tokens[opened + 1 : token.index]:
-                inside.quotation = count
-            opened = None

@@ -55,7 +55,7 @@ def verb_of(token: Token) -> Token | None:
 
 def subjects_above(token: Token) -> list[Token]:
     """The subjects of the clauses around a word, innermost first, each once, but for itself."""
-    found = (_subject_of(above) for above in islice(token.ancestors(), _FARTHEST_ANCESTOR))
+    found = (subject_of(above) for above in islice(token.ancestors(), _FARTHEST_ANCESTOR))
     own = first_conjunct(token)
     return list(dict.fromkeys(subject for subject in found if subject and subject is not own))
 
@@ -99,13 +99,13 @@ def quotation_speakers(parsed: ParsedDocument) -> dict[int, Token]:
         same_sentence = [t for t in before if t.sentence == tokens[first].sentence]
         for verb in (*governors, *same_sentence, *after, *before):
             speaks = not verb.quotation and verb.lemma in SPEECH_VERBS and is_verb(verb)
-            if speaks and (subject := _subject_of(verb)):
+            if speaks and (subject := subject_of(verb)):
                 speakers[quotation] = subject
                 break
     return speakers
 
 
-def _subject_of(verb: Token) -> Token | None:
+def subject_of(verb: Token) -> Token | None:
     """Its own, or the one that it shares: "Bach" for "left" in "Bach rose and left"."""
     above = verb
     for _ in range(_FARTHEST_ANCESTOR):
