@@ -7,13 +7,14 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from lightgbm.basic import LightGBMError
 
+from coref_features.resolver.descriptions.stage import DescriptionLinker
 from coref_features.resolver.encoder.detector import EncoderDetector
 from coref_features.resolver.encoder.files import LOCATION_VARIABLE
 from coref_features.resolver.learning.members import Members
@@ -52,6 +53,8 @@ class Model:
     classic: dict[str, str] = field(default_factory=dict)
     # How it was trained, for people to read.
     about: dict[str, Any] = field(default_factory=dict)
+    # The stage that follows `informed`. Its trees ship apart, so a file holds only whether to use it.
+    descriptions: DescriptionLinker | None = None
 
     def save(self, path: PathLike) -> None:
         """The same model gives the same bytes. The file appears whole or not at all."""
@@ -77,7 +80,7 @@ class Model:
             "singletons": self.singletons,
             "thresholds": {name: linker.thresholds._asdict() for name, linker in linkers.items()},
             "about": self.about,
-        }
+        } | ({"descriptions": True} if self.descriptions else {})
         members = {"model.json": json.dumps(manifest, indent=1).encode()} | self.detector.members()
         for name, linker in linkers.items():
             members |= linker.scorer.members(name)
@@ -103,7 +106,8 @@ def is_model(path: Path) -> bool:
 
 @lru_cache(maxsize=len(SHIPPED))
 def _shipped(name: str, encoder: str | None) -> Model:
-    return _load(SHIPPED[name], encoder)
+    model = _load(SHIPPED[name], encoder)
+    return replace(model, descriptions=DescriptionLinker.shipped(model.plain.scorer.kind))
 
 
 def _load(path: Path, encoder: str | None) -> Model:
@@ -152,4 +156,5 @@ def _read(members: Members, path: Path, encoder: str | None) -> Model:
         manifest["singletons"],
         {Path(name).stem: members.text(name) for name in members if name.startswith("classic/")},
         manifest["about"],
+        DescriptionLinker.shipped(manifest["scorer"]) if manifest.get("descriptions") else None,
     )

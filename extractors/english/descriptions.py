@@ -14,3 +14,5 @@ SELECTING_MODIFIERS = words(
 COMPLEMENT_OPENERS = words("of that which who whose where when between for to")
 OWNING_PRONOUNS = words("its his her their")
 PREDICATE_OPENERS = words("be become remain as")
+# These pick one thing among several, so the phrase introduces it.
+ORDERING_WORDS = words("first second last next previous following same other only")

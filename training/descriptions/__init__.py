@@ -1,0 +1,1 @@
+"""Trains the model that ties descriptions to their names. `train` says how."""
