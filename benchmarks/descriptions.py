@@ -29,9 +29,11 @@ def read_cases(path: Path) -> list[Case]:
 
 
 def outcome(found: ResolvedDocument, case: Case) -> str:
-    """"right", "wrong" or "none". A chain with both names is wrong."""
+    """ "right", "wrong" or "none". A chain with both names is wrong."""
     chain = _chain_of(found, case["description"])
-    wrong, right = (chain is not None and chain == _chain_of(found, case[k]) for k in ("wrong", "right"))
+    wrong, right = (
+        chain is not None and chain == _chain_of(found, case[k]) for k in ("wrong", "right")
+    )
     return "wrong" if wrong else "right" if right else "none"
 
 
@@ -61,7 +63,9 @@ def layer_of(notes: Sequence[str], base: str | None) -> Iterator[Path]:
         lines = (json.dumps({"text": note}) + "\n" for note in dict.fromkeys(notes))
         (folder / "notes.jsonl").write_text("".join(lines), encoding="utf-8")
         kb = folder / "notes.sqlite"
-        corefkb.build(folder / "notes.jsonl", kb, base=base or "starter", work_dir=folder / "work", workers=1)
+        corefkb.build(
+            folder / "notes.jsonl", kb, base=base or "starter", work_dir=folder / "work", workers=1
+        )
         yield kb
 
 

@@ -21,7 +21,9 @@ class CorrectedData:
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self._corrections, concerned = batch.load(_load, [None])[None]
-        phrases, self.unit = batch.units(each.phrase if concerned else None for each in batch.lookups)
+        phrases, self.unit = batch.units(
+            each.phrase if concerned else None for each in batch.lookups
+        )
         self._terms = list(map(_terms_of, phrases))
         self._is_concerned = np.array(
             [any(term.id in concerned for term in terms) for terms in self._terms], dtype=bool

@@ -93,7 +93,8 @@ def rows_of(
         right |= own & np.isin(candidates.chain, [c for head in heads for c in chains_at[head]])
         # Where the name that is meant is no candidate, the parse has most likely cut it wrongly.
         is_lost = not right[own].any() and any(
-            example.parsed.tokens[head].text[0].isupper() and example.parsed.tokens[head].tag != "PRP"
+            example.parsed.tokens[head].text[0].isupper()
+            and example.parsed.tokens[head].tag != "PRP"
             for head in heads
         )
         known |= own & (not is_lost)

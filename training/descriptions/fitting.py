@@ -26,12 +26,18 @@ FIRST = TreeParameters(
     random_splits=True,
     rising=(
         *knowledge.FAVOURING,
-        *column_names("fit loose_fit fit_share loose_fit_share class_share anaphor_referred_identity"),
+        *column_names(
+            "fit loose_fit fit_share loose_fit_share class_share anaphor_referred_identity"
+        ),
         *column_names("salience salience_share noun_heads_name noun_said_of_it"),
     ),
     falling=(
         *knowledge.OPPOSING,
-        *(f"{fit}_{name}" for fit in ("fit", "loose_fit") for name in ("behind", "rivals", "nearer")),
+        *(
+            f"{fit}_{name}"
+            for fit in ("fit", "loose_fit")
+            for name in ("behind", "rivals", "nearer")
+        ),
         *column_names("sentences anaphor_noun_introduced"),
     ),
 )
@@ -66,7 +72,9 @@ def fit(
 ) -> Trees:
     """`columns` and `offsets` have an item for each example."""
     known = np.concatenate([each.known for each in examples])
-    keys = np.concatenate([n << 32 | each.candidates.description for n, each in enumerate(examples)])
+    keys = np.concatenate(
+        [n << 32 | each.candidates.description for n, each in enumerate(examples)]
+    )
     start = np.concatenate(offsets) if offsets else np.full(len(known), PRIOR)
     return boosting.fit_ranker(
         boosting.select(boosting.concatenate(columns), known),

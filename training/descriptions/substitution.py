@@ -79,7 +79,9 @@ class Substituter:
     def described_noun(self, parsed: ParsedDocument) -> Example | None:
         used = {token.lemma for token in parsed.tokens}
         for earlier, repeat in self._repeats(parsed, "NN")[:3]:
-            kinds = [f.other for f in self._kb.hypernyms(repeat.lemma, limit=3) if f.confidence > 0.9]
+            kinds = [
+                f.other for f in self._kb.hypernyms(repeat.lemma, limit=3) if f.confidence > 0.9
+            ]
             if kinds := [kind for kind in kinds if kind.isalpha() and kind not in used]:
                 return self._example(parsed, earlier, repeat, kinds[0])
         return None
@@ -118,7 +120,9 @@ class Substituter:
             if earlier and is_near and is_kept and _is_replaceable(token):
                 found.append((earlier, token))
             last[token.text] = token
-        return sorted(found, key=lambda each: self._rng.random() - each[1].dep.startswith("nsubj") / 2)
+        return sorted(
+            found, key=lambda each: self._rng.random() - each[1].dep.startswith("nsubj") / 2
+        )
 
     def _noun_for(self, name: Mention, types: Sequence[str], text: str) -> str | None:
         if self._rng.random() < 0.5:
@@ -129,7 +133,9 @@ class Substituter:
         pairs = [(0, n + 1) for n in range(len(nouns))]
         fits = self._service.document_features(asked, pairs, groups=["entity"], text=text)
         nouns = [n for n, fit in zip(nouns, fits["entity_instance_of"], strict=True) if fit > 0.7]
-        return self._rng.choices(nouns, [self._nouns[n] ** 0.5 for n in nouns])[0] if nouns else None
+        return (
+            self._rng.choices(nouns, [self._nouns[n] ** 0.5 for n in nouns])[0] if nouns else None
+        )
 
     def _example(
         self,
@@ -202,7 +208,9 @@ def _edited(
         above = next((places[t] for t in token.ancestors() if t in places), n)
         head = above if n == places[token] else places[token]
         lemma, begins = (word.text, True) if token in edits else (token.lemma, token.starts_entity)
-        rows.append(parser.Row(lemma, word.tag, word.dep, head, word.entity, begins and bool(word.entity)))
+        rows.append(
+            parser.Row(lemma, word.tag, word.dep, head, word.entity, begins and bool(word.entity))
+        )
         by_sentence[token.sentence].append(n)
     spans = tuple(Span(each[0], each[-1] + 1) for each in by_sentence.values())
     return parser.assemble(Document(document.id, text, tuple(offsets), spans), rows), places

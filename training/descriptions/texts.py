@@ -36,7 +36,9 @@ def texts(data: Path, source: str) -> list[Text]:
         text = _opening(body, _MOST_WORDS[source])
         if len(text.split()) >= _LEAST_WORDS and not _HOLE.search(text):
             if len(_DESCRIPTION.findall(text)) >= _LEAST_DESCRIPTIONS:
-                found.append(Text(f"{source}{number}", f"{title}\n\n{text}" if number % 2 else text))
+                found.append(
+                    Text(f"{source}{number}", f"{title}\n\n{text}" if number % 2 else text)
+                )
     random.Random(0).shuffle(found)
     return found
 

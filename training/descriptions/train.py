@@ -101,10 +101,14 @@ def plain_rows(found: Iterable[Example], service: FeatureService) -> Iterator[Ro
             yield rows
 
 
-def resolved(found: Sequence[Example], model: Model, service: FeatureService) -> list[Resolved | None]:
+def resolved(
+    found: Sequence[Example], model: Model, service: FeatureService
+) -> list[Resolved | None]:
     assert model.informed
     results = []
-    for example, table in zip(found, model.detector.find_all([e.parsed for e in found]), strict=True):
+    for example, table in zip(
+        found, model.detector.find_all([e.parsed for e in found]), strict=True
+    ):
         knowledge = DocumentKnowledge(table, service, model.features) if len(table) else None
         scored = model.informed.scorer.score(table, knowledge)
         links = links_of(table, scored, model.informed.thresholds, knowledge)
@@ -120,7 +124,9 @@ def fit_first(
     own = [each and (each.rows, fitting.training_columns(each.rows, rng)) for each in labelled]
     rest = [(rows, fitting.training_columns(rows, rng)) for rows in others]
     return cross_fit(
-        own, lambda some: fitting.fit(*zip(*filter(None, some), *rest, strict=True), fitting.FIRST), FOLDS
+        own,
+        lambda some: fitting.fit(*zip(*filter(None, some), *rest, strict=True), fitting.FIRST),
+        FOLDS,
     )
 
 
@@ -130,7 +136,9 @@ def fit_second(labelled: Sequence[Resolved | None], unseen: Sequence[Trees]) -> 
         if each:
             scores = PRIOR + first.score(first_columns(each.rows.candidates))
             rows.append(each.rows)
-            columns.append(second_columns(each.rows.phrases, each.rows.candidates, scores, each.chances))
+            columns.append(
+                second_columns(each.rows.phrases, each.rows.candidates, scores, each.chances)
+            )
             offsets.append(scores)
     return fitting.fit(rows, columns, fitting.SECOND, offsets)
 
@@ -164,11 +172,15 @@ def main() -> None:
             others += plain_rows(found, with_notes if kind == "invented" else service)
             _note(f"{len(found)} examples: {kind}")
         models = {name: data.model(argparse.Namespace(model=name)) for name in ONE_IN}
-        by_model = {name: resolved(labelled[::n], models[name], service) for name, n in ONE_IN.items()}
+        by_model = {
+            name: resolved(labelled[::n], models[name], service) for name, n in ONE_IN.items()
+        }
         _note(f"{len(labelled)} labelled texts")
     first, unseen = fit_first(by_model["fast"], others, rng)
     combinations = {
-        models[name].plain.scorer.kind: Combination(fit_second(by_model[name], unseen[::n]), *THRESHOLDS[name])
+        models[name].plain.scorer.kind: Combination(
+            fit_second(by_model[name], unseen[::n]), *THRESHOLDS[name]
+        )
         for name, n in ONE_IN.items()
     }
     DescriptionModel(first, combinations).save(arguments.output)

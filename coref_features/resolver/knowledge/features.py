@@ -108,7 +108,9 @@ class DocumentKnowledge:
 
     def modifier_clash(self, pairs: Indices) -> NDArray[np.float32]:
         """The pair scorers see this only between different nouns."""
-        return self._service.document_features(self.records, pairs, groups=["mined"])["mined_modifier_clash"]
+        return self._service.document_features(self.records, pairs, groups=["mined"])[
+            "mined_modifier_clash"
+        ]
 
     def _ask(self, pairs: Indices, groups: Sequence[str]) -> Columns:
         columns = self._columns(self._service.document_features(self.records, pairs, groups=groups))

@@ -40,7 +40,12 @@ class Linker:
         return links + stated_links(table, links, constraints, explain=True)
 
 
-def links_of(table: MentionTable, scored: Scored | None, thresholds: LinkThresholds, knowledge: DocumentKnowledge | None = None) -> list[Link]:
+def links_of(
+    table: MentionTable,
+    scored: Scored | None,
+    thresholds: LinkThresholds,
+    knowledge: DocumentKnowledge | None = None,
+) -> list[Link]:
     if scored is None:
         return []
     pairs = named_subjects(table.mentions, scored.second.pairs)

@@ -7,7 +7,12 @@ import numpy as np
 
 from coref_features.resolver.document import Kind, Mention
 from coref_features.resolver.learning.boosting import Floats, Groups, Indices, sigmoid
-from coref_features.resolver.linking.constraints import Constraints, conflict, genders_differ, given_names_differ
+from coref_features.resolver.linking.constraints import (
+    Constraints,
+    conflict,
+    genders_differ,
+    given_names_differ,
+)
 from coref_features.resolver.linking.partition import Partition
 from coref_features.resolver.linking.profiles import Profile
 

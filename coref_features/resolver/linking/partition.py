@@ -21,7 +21,9 @@ class Partition:
     def profile(self, row: int) -> Profile:
         if (root := self.find(row)) not in self._profiles:
             given = self._constraints
-            self._profiles[root] = given.profile(root) if given else Profile.of(self._mentions[root])
+            self._profiles[root] = (
+                given.profile(root) if given else Profile.of(self._mentions[root])
+            )
         return self._profiles[root]
 
     def join(self, antecedent: int, anaphor: int) -> None:

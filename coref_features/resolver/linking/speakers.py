@@ -10,7 +10,9 @@ from coref_features.resolver.mentions.keys import family_of
 from coref_features.resolver.mentions.personal_names import stems_of
 from coref_features.resolver.parsing.quotations import sure_speakers
 
-import os;MODE=int(os.environ.get("MODE",3))
+import os
+
+MODE = int(os.environ.get("MODE", 3))
 SPEAKERS, QUOTATION = "speakers", "quotation"
 
 
@@ -40,7 +42,7 @@ class Speakers:
         if mention.head.quotation:
             return ""
         family = family_of(mention)
-        if family == "you" and MODE&1 and (MODE&4 or self._is_asked(mention)):
+        if family == "you" and MODE & 1 and (MODE & 4 or self._is_asked(mention)):
             return self._listeners.get(mention.speaker, "")
         return mention.speaker if family == "i" else ""
 
@@ -63,7 +65,7 @@ class Speakers:
             elif quoted and quoted.lower not in ("i", "we"):
                 profile.forbidden["narrator", mention.speaker] = QUOTATION
                 profile.speaker_stems = stems_of(quoted)
-        elif family == "you" and (quotation or (mention.speaker and MODE&2)):
+        elif family == "you" and (quotation or (mention.speaker and MODE & 2)):
             profile.forbidden[utterance] = SPEAKERS
         if quoted and family in ("you", "he", "she", "they") and quoted.lower != "you":
             profile.forbidden[quoted, quoted.child("conj") is not None] = QUOTATION

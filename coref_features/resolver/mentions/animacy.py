@@ -2,7 +2,12 @@
 
 from coref_features.resolver.document import Kind, Mention, Number, Token
 from extractors.english import noun_kinds
-from extractors.english.constraint_words import FIGURATIVE_NOUNS, MENTAL_VERBS, PERSONIFIED_NOUNS, PREMISES
+from extractors.english.constraint_words import (
+    FIGURATIVE_NOUNS,
+    MENTAL_VERBS,
+    PERSONIFIED_NOUNS,
+    PREMISES,
+)
 from extractors.english.noun_kinds import Kind as NounKind
 
 _BEINGS = NounKind.PERSON | NounKind.ANIMAL

@@ -41,7 +41,9 @@ def _governing_verb(pronoun: Token) -> Token | None:
     if pronoun.dep == "pobj":
         verb = head.head if head.lower in ARGUMENT_PREPOSITIONS else None
         # "He drew her to him" gives a place, and "it is easy for him" belongs to the adjective.
-        is_argument = verb and syntax.is_verb(verb) and verb.lemma != "be" and not verb.child("dobj")
+        is_argument = (
+            verb and syntax.is_verb(verb) and verb.lemma != "be" and not verb.child("dobj")
+        )
         return verb if is_argument else None
     # The parser takes "them" in "make them watertight" for a subject.
     if pronoun.dep == "nsubj" and head.dep == "ccomp" and pronoun.lower != "it":

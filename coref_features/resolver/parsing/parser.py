@@ -147,7 +147,9 @@ def _with_marks(
     """The marks that the parser was not shown come back, as punctuation."""
     offsets = sorted([*text.words, *text.marks])
     places = [bisect_left(offsets, word) for word in text.words]
-    shown = {place: row._replace(head=places[row.head]) for place, row in zip(places, rows, strict=True)}
+    shown = {
+        place: row._replace(head=places[row.head]) for place, row in zip(places, rows, strict=True)
+    }
     starts = [0]
     for start, _ in sentences[1:]:
         # A footnote stays with the sentence before it, and a ">" with its line.

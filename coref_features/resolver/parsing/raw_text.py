@@ -89,7 +89,9 @@ class RawText:
                 sentence_starts.append(True if not words or opens else None)
                 previous = first + len(token)
                 words.append(token.text)
-                spaces.append(text[previous : previous + 1].isspace() or previous in self._sentence_ends)
+                spaces.append(
+                    text[previous : previous + 1].isspace() or previous in self._sentence_ends
+                )
                 self.words.append((first, previous))
         return Doc(nlp.vocab, words=words, spaces=spaces, sent_starts=sentence_starts)
 

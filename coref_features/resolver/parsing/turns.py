@@ -50,7 +50,9 @@ def _chat(lines: list[tuple[int, str]]) -> Layout | None:
     labelled = [(start, found) for start, line in lines if (found := _label(line))]
     counts = Counter(found[found.lastgroup or 0] for _, found in labelled)
     # A glossary has labels too, but no label twice, and nobody in it says "I".
-    is_talk = max(counts.values(), default=0) > 1 or any(_is_personal(f.string) for _, f in labelled)
+    is_talk = max(counts.values(), default=0) > 1 or any(
+        _is_personal(f.string) for _, f in labelled
+    )
     if len(counts) < 2 or not is_talk or 4 * len(labelled) < len(lines):
         return None
     layout = Layout([Turn(0, "")], [])
