@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from coref_features.groups import (
     agreement,
     context,
+    corrected,
     entity,
     mined,
     referred,
@@ -23,7 +24,17 @@ FEATURE_VERSION = 2
 
 GROUPS = {
     module.group.name: module.group
-    for module in (wordnet, wikipedia, mined, agreement, context, entity, stated, referred)
+    for module in (
+        wordnet,
+        wikipedia,
+        mined,
+        agreement,
+        context,
+        entity,
+        stated,
+        referred,
+        corrected,
+    )
 }
 
 

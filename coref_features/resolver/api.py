@@ -10,9 +10,10 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from coref_features.resolver.algorithm import Algorithm, AlgorithmInput, mention_pair
-from coref_features.resolver.document import Document, ParsedDocument, Span
+from coref_features.resolver.document import Document, Link, Mention, ParsedDocument, Span
 from coref_features.resolver.knowledge.service import Service, offered_features, open_service
 from coref_features.resolver.linking.chains import chains_of
+from coref_features.resolver.mentions.anchors import mentions_at
 from coref_features.resolver.mentions.features import MentionTable
 from coref_features.resolver.model import Model, load_model
 from coref_features.resolver.output.entities import entities_of
@@ -101,7 +102,7 @@ class Resolver:
             in_tokens = isinstance(text, list | tuple | Document | ParsedDocument)
             spans = [_span(parsed.document, mention, in_tokens) for mention in mentions]
             table = detector.accept(parsed, spans)
-        return self._link(table, explain, bridging)
+        return self._link(table, explain, bridging, adds_mentions=mentions is None)
 
     def resolve_many(
         self,
@@ -128,16 +129,19 @@ class Resolver:
             for table in self._model.detector.find_all(self._parse(batch))
         )
 
-    def _link(self, table: MentionTable, explain: bool, bridging: bool) -> Resolution:
-        given = AlgorithmInput(table, self._model, self._service, explain)
+    def _link(
+        self, table: MentionTable, explain: bool, bridging: bool, adds_mentions: bool = True
+    ) -> Resolution:
+        given = AlgorithmInput(table, self._model, self._service, explain, adds_mentions)
         with self._service.one_build() if self._service else nullcontext():
-            links = self._algorithm(given) if len(table) else []
+            # The description stage may link two phrases that the detector dropped.
+            links = self._algorithm(given) if len(table) or self._algorithm is mention_pair else []
             identities = tuple(link for link in links if link.relation == "identity")
             found = Resolution(
                 table.parsed,
                 chains_of(table, identities, self._model.singletons),
                 identities,
-                {mention.span: mention for mention in table.mentions},
+                _mentions(table, identities),
                 tuple(link for link in links if link.relation != "identity"),
             )
             found = replace(found, entities=entities_of(found, self._service))
@@ -171,6 +175,13 @@ class Resolver:
         if self._service is None:
             raise InputError("bridging rests on the knowledge base, so knowledge must be on.")
         return replace(found, bridges=bridge(found, self._service))
+
+
+def _mentions(table: MentionTable, links: Iterable[Link]) -> dict[Span, Mention]:
+    """The table's, and any other that a link has."""
+    found = {mention.span: mention for mention in table.mentions}
+    added = {span for link in links for span in (link.antecedent, link.anaphor)} - found.keys()
+    return found | {m.span: m for m in (mentions_at(table.parsed, added) if added else ())}
 
 
 def _prepared(text: Any, id: str) -> str | Document | ParsedDocument:

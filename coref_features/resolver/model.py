@@ -7,7 +7,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -53,7 +53,7 @@ class Model:
     classic: dict[str, str] = field(default_factory=dict)
     # How it was trained, for people to read.
     about: dict[str, Any] = field(default_factory=dict)
-    # The stage that follows `informed`. Its trees ship apart, so a file holds only whether to use it.
+    # The stage after `informed`. Its trees ship apart, so a file says only whether to use it.
     descriptions: DescriptionLinker | None = None
 
     def save(self, path: PathLike) -> None:
@@ -106,8 +106,7 @@ def is_model(path: Path) -> bool:
 
 @lru_cache(maxsize=len(SHIPPED))
 def _shipped(name: str, encoder: str | None) -> Model:
-    model = _load(SHIPPED[name], encoder)
-    return replace(model, descriptions=DescriptionLinker.shipped(model.plain.scorer.kind))
+    return _load(SHIPPED[name], encoder)
 
 
 def _load(path: Path, encoder: str | None) -> Model:

@@ -10,8 +10,9 @@ from coref_features.resolver.document import Chain
 from coref_features.resolver.encoder.training import EncoderTraining
 from coref_features.resolver.knowledge.features import DocumentKnowledge
 from coref_features.resolver.knowledge.service import Service, offered_features, scorer_features
-from coref_features.resolver.linking.chains import Linker, chains_of, links_of
+from coref_features.resolver.linking.chains import Linker, chains_of
 from coref_features.resolver.linking.clustering import LinkThresholds
+from coref_features.resolver.linking.constraints import Constraints
 from coref_features.resolver.linking.encoder_scorer import EncoderScorer
 from coref_features.resolver.linking.scorer import PairScorer
 from coref_features.resolver.linking.training import Trainer
@@ -123,16 +124,14 @@ def _try_thresholds(
     keys: Sequence[Sequence[Chain]],
     singletons: bool,
 ) -> dict[LinkThresholds, float]:
-    scored = [
-        fitted.score(table, DocumentKnowledge(table, service) if service and len(table) else None)
-        for table in tables
-    ]
+    documents = []
+    for table in tables:
+        knowledge = DocumentKnowledge(table, service) if service and len(table) else None
+        documents.append((table, fitted.score(table, knowledge), Constraints(table, knowledge)))
     f1 = {}
     for thresholds in map(LinkThresholds._make, product(_THRESHOLDS, repeat=2)):
-        found = [
-            chains_of(table, links_of(table, each, thresholds), singletons)
-            for table, each in zip(tables, scored, strict=True)
-        ]
+        linker = Linker(fitted, thresholds)
+        found = [chains_of(each[0], linker.links(*each), singletons) for each in documents]
         f1[thresholds] = metrics.score(metrics.count_documents(keys, found))["conll"].f1
     return f1
 

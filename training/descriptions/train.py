@@ -32,7 +32,7 @@ from coref_features.resolver.document import ParsedDocument
 from coref_features.resolver.knowledge.features import DocumentKnowledge
 from coref_features.resolver.learning.boosting import Trees
 from coref_features.resolver.learning.folds import cross_fit
-from coref_features.resolver.linking.chains import links_of
+from coref_features.resolver.linking.constraints import Constraints
 from coref_features.resolver.model import Model, load_model
 from coref_features.service import FeatureService
 from kb.knowledge_base import KnowledgeBase
@@ -96,7 +96,7 @@ def plain_rows(found: Iterable[Example], service: FeatureService) -> Iterator[Ro
     model = load_model()
     for example in found:
         table = model.detector.find(example.parsed)
-        links = model.plain.links(table, None) if len(table) else []
+        links = model.plain.links(table, model.plain.scorer.score(table, None), Constraints(table))
         if rows := examples.rows_of(example, table, links, service, every=False):
             yield rows
 
@@ -111,7 +111,7 @@ def resolved(
     ):
         knowledge = DocumentKnowledge(table, service, model.features) if len(table) else None
         scored = model.informed.scorer.score(table, knowledge)
-        links = links_of(table, scored, model.informed.thresholds, knowledge)
+        links = model.informed.links(table, scored, Constraints(table, knowledge))
         rows = examples.rows_of(example, table, links, service, every=True)
         results.append(rows and Resolved(rows, pair_chances(rows.phrases, table, scored)))
     return results

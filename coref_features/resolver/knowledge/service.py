@@ -37,16 +37,26 @@ class Service(Protocol):
         pairs: ArrayLike | None = None,
         *,
         groups: Iterable[str] | None = None,
+        text: str | None = None,
     ) -> FeatureMatrix: ...
 
     def mention_features(
-        self, mentions: Sequence[records.MentionLike], *, groups: Iterable[str] | None = None
+        self,
+        mentions: Sequence[records.MentionLike],
+        *,
+        groups: Iterable[str] | None = None,
+        text: str | None = None,
     ) -> FeatureMatrix: ...
 
     def entities(self, chains: Iterable[Sequence[records.MentionLike]]) -> list[ChainEntity]: ...
 
     def explain(
-        self, antecedent: records.MentionLike, anaphor: records.MentionLike
+        self,
+        antecedent: records.MentionLike,
+        anaphor: records.MentionLike,
+        *,
+        groups: Iterable[str] | None = None,
+        text: str | None = None,
     ) -> Explanation: ...
 
     def one_build(self) -> AbstractContextManager[str]: ...

@@ -22,14 +22,25 @@ class Linker:
     thresholds: LinkThresholds
 
     def links(
-        self, table: MentionTable, knowledge: DocumentKnowledge | None, explain: bool = False
+        self, table: MentionTable, scored: Scored | None, constraints: Constraints
     ) -> list[Link]:
-        scored = self.scorer.score(table, knowledge)
-        if scored is None or not explain:
-            return links_of(table, scored, self.thresholds, knowledge)
-        pairs = named_subjects(table.mentions, scored.second.pairs)
-        constraints = Constraints(table, knowledge)
-        choices = best_first(table.mentions, pairs, scored.scores, self.thresholds, constraints)
+        if scored is None:
+            return []
+        pairs, choices = self._choose(table, scored, constraints)
+        links = [_link(table, pairs, choice) for choice in choices]
+        return links + stated_links(table, links, constraints)
+
+    def explained_links(
+        self,
+        table: MentionTable,
+        scored: Scored | None,
+        constraints: Constraints,
+        knowledge: DocumentKnowledge | None,
+    ) -> list[Link]:
+        """The same links, with their reasons."""
+        if scored is None:
+            return []
+        pairs, choices = self._choose(table, scored, constraints)
         reasons = self.scorer.explain(table, knowledge, scored, [row for row, _ in choices])
         links = []
         for choice, why in zip(choices, reasons, strict=True):
@@ -39,20 +50,11 @@ class Linker:
             links.append(replace(_link(table, pairs, choice), reasons=why))
         return links + stated_links(table, links, constraints, explain=True)
 
-
-def links_of(
-    table: MentionTable,
-    scored: Scored | None,
-    thresholds: LinkThresholds,
-    knowledge: DocumentKnowledge | None = None,
-) -> list[Link]:
-    if scored is None:
-        return []
-    pairs = named_subjects(table.mentions, scored.second.pairs)
-    constraints = Constraints(table, knowledge)
-    choices = best_first(table.mentions, pairs, scored.scores, thresholds, constraints)
-    links = [_link(table, pairs, choice) for choice in choices]
-    return links + stated_links(table, links, constraints)
+    def _choose(
+        self, table: MentionTable, scored: Scored, constraints: Constraints
+    ) -> tuple[Indices, list[Choice]]:
+        pairs = named_subjects(table.mentions, scored.second.pairs)
+        return pairs, best_first(table.mentions, pairs, scored.scores, self.thresholds, constraints)
 
 
 def chains_of(table: MentionTable, links: Sequence[Link], singletons: bool) -> tuple[Chain, ...]:
