@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import coreference_data as data
+from coref_features.resolver import formats
 from coref_features.resolver.api import Resolver
 from coref_features.resolver.document import Document, ParsedDocument, ResolvedDocument, Span
 from coref_features.resolver.metrics.referents import Key, named_referents
+from coref_features.resolver.parsing.spacy_model import load_model
 
 Corpus = tuple[list[ParsedDocument], list[Key]]
 
@@ -28,6 +30,12 @@ def wiki_fair(folder: Path) -> Corpus:
         articles = [json.loads(line) for line in file]
     parses = data.parsed_texts([each["text"][: each["labelled"][1]] for each in articles])
     return parses, [wiki_fair_key(p.document, a) for p, a in zip(parses, articles, strict=True)]
+
+
+def craft(folder: Path) -> Corpus:
+    documents = formats.read(folder / "coref" / "craft-dev.jsonl.gz")
+    corpus = list(formats.parsed_many(load_model(), documents))
+    return [parsed for parsed, _ in corpus], [Key(chains) for _, chains in corpus]
 
 
 def wiki_fair_key(document: Document, article: dict[str, Any]) -> Key:

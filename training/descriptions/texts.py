@@ -34,11 +34,9 @@ def texts(data: Path, source: str) -> list[Text]:
     found = []
     for number, (title, body) in enumerate(_documents(data / FILES[source])):
         text = _opening(body, _MOST_WORDS[source])
-        if len(text.split()) >= _LEAST_WORDS and not _HOLE.search(text):
-            if len(_DESCRIPTION.findall(text)) >= _LEAST_DESCRIPTIONS:
-                found.append(
-                    Text(f"{source}{number}", f"{title}\n\n{text}" if number % 2 else text)
-                )
+        is_whole = len(text.split()) >= _LEAST_WORDS and not _HOLE.search(text)
+        if is_whole and len(_DESCRIPTION.findall(text)) >= _LEAST_DESCRIPTIONS:
+            found.append(Text(f"{source}{number}", f"{title}\n\n{text}" if number % 2 else text))
     random.Random(0).shuffle(found)
     return found
 

@@ -46,8 +46,8 @@ class Candidates(NamedTuple):
     columns: Columns
 
     def keeping(self, rows: Indices) -> "Candidates":
-        ends = (each[rows] for each in (self.description, self.chain, self.first, self.latest))
-        return Candidates(*ends, boosting.select(self.columns, rows))  # type: ignore[call-arg]
+        description, chain, first, latest = (each[rows] for each in self[:4])
+        return Candidates(description, chain, first, latest, boosting.select(self.columns, rows))
 
 
 @dataclass(eq=False)
@@ -127,9 +127,8 @@ class _Reader:
             self._named[id] = chain
             contenders = dict.fromkeys([*self._topics, chain])
             self._topics = nlargest(_TOPICS, contenders, key=lambda c: (c.opens_text, c.size))
-        elif mention.kind is Kind.NOMINAL and mention.role not in _SAID_OF_ANOTHER:
-            if mention.number is Number.SINGULAR:
-                self._nouns.append(row)
+        elif _is_singular_noun(mention) and mention.role not in _SAID_OF_ANOTHER:
+            self._nouns.append(row)
 
     def _rows_of(
         self, row: int, description: Mention
@@ -146,6 +145,10 @@ class _Reader:
             if mentions[latest].span.end <= description.span.start:
                 columns = own | _prominence(chain, description) | _wording(chain, description)
                 yield (row, chain.id, first, latest), columns
+
+
+def _is_singular_noun(mention: Mention) -> bool:
+    return mention.kind is Kind.NOMINAL and mention.number is Number.SINGULAR
 
 
 def _form(description: Mention, earlier: list[Token], phrases: Phrases) -> dict[str, float]:

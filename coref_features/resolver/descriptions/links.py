@@ -53,8 +53,9 @@ def revise(
             chance, row = by_chain[current := best]
             made[Link(span, phrases.mentions[candidates.latest[row]].span, chance)] = row
             dropped.update([old] if old else [])
-        elif old and current in by_chain and by_chain[current][0] < combination.unlink:
-            if candidates.columns["is_named"][by_chain[current][1]]:
+        elif old and current in by_chain:
+            chance, row = by_chain[current]
+            if chance < combination.unlink and candidates.columns["is_named"][row]:
                 dropped.add(old)
                 current = None
         chains.join(description, current)

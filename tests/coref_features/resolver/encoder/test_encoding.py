@@ -66,8 +66,10 @@ def test_the_graph_computes_a_layer_of_roberta(in_floats, encoder_folder):
 
 
 def test_integers_stay_close_to_floats(transformer, in_floats):
-    words = " Helen sold her boat to a neighbour, and he sailed it to Norway.".split(" ")[1:]
-    pieces = np.array([piece for word in words for piece in transformer.pieces_of(f" {word}")])
+    text = "Helen sold her boat to a neighbour, and he sailed it to Norway."
+    pieces = np.array(
+        [piece for word in text.split() for piece in transformer.pieces_of(f" {word}")]
+    )
     given = [EncoderInput(pieces, np.arange(len(pieces)))]
     [found], [exact] = transformer.run(given), in_floats.run(given)
     assert 0 < (found.states - exact.states).std() < 0.08 * exact.states.std(axis=0).mean()
