@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks import coreference_data as data
 from coref_features.resolver import metrics
 from coref_features.resolver.api import Resolver
-from coref_features.resolver.knowledge.service import GROUPS, group_of, open_service
+from coref_features.resolver.knowledge.service import GROUPS, open_service
 
 
 class Blinkered:
@@ -30,7 +30,7 @@ class Blinkered:
         return self._hide(self._service.mention_features(*arguments, **options))
 
     def _hide(self, matrix):
-        visible = np.array([group_of(name) in self._visible for name in matrix.names])
+        visible = np.array([name.partition("_")[0] in self._visible for name in matrix.names])
         return replace(matrix, values=np.where(visible, matrix.values, np.float32("nan")))
 
 

@@ -13,6 +13,7 @@ from coref_features.resolver.algorithm import Algorithm, AlgorithmInput, mention
 from coref_features.resolver.document import Document, Link, Mention, ParsedDocument, Span
 from coref_features.resolver.knowledge.service import Service, offered_features, open_service
 from coref_features.resolver.linking.chains import chains_of
+from coref_features.resolver.linking.split_antecedents import split_antecedents
 from coref_features.resolver.mentions.anchors import mentions_at
 from coref_features.resolver.mentions.features import MentionTable
 from coref_features.resolver.model import Model, load_model
@@ -144,7 +145,11 @@ class Resolver:
                 _mentions(table, identities),
                 tuple(link for link in links if link.relation != "identity"),
             )
-            found = replace(found, entities=entities_of(found, self._service))
+            found = replace(
+                found,
+                entities=entities_of(found, self._service),
+                split_antecedents=tuple(split_antecedents(found)),
+            )
             return self._with_bridges(found) if bridging else found
 
     def close(self) -> None:

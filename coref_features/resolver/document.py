@@ -204,6 +204,13 @@ class Link:
     reasons: tuple[Reason, ...] = ()
 
 
+class SplitAntecedent(NamedTuple):
+    """A plural pronoun, and the mentions that it stands for together."""
+
+    anaphor: Span
+    antecedents: tuple[Span, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class ResolvedDocument:
     """What a resolver found. Chains, and the spans within each, are in the order of the text."""
@@ -215,6 +222,7 @@ class ResolvedDocument:
     mentions: dict[Span, Mention] = field(default_factory=dict)
     bridges: tuple[Link, ...] = ()
     entities: tuple[ChainEntity, ...] = ()  # one for each chain
+    split_antecedents: tuple[SplitAntecedent, ...] = ()
 
     @property
     def document(self) -> Document:

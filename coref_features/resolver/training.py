@@ -6,6 +6,8 @@ from itertools import product
 from typing import Any
 
 from coref_features.resolver import classic, metrics
+from coref_features.resolver.algorithm import AlgorithmInput, mention_pair
+from coref_features.resolver.descriptions.stage import DescriptionLinker
 from coref_features.resolver.document import Chain
 from coref_features.resolver.encoder.training import EncoderTraining
 from coref_features.resolver.knowledge.features import DocumentKnowledge
@@ -27,6 +29,8 @@ _THRESHOLDS = (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
 _HELD_OUT = 8  # one document in so many, where no development data is given
 # A corpus marks singletons if this share of its chains are such; a stray few are slips.
 _SINGLETON_SHARE = 0.1
+# The description stage has conventions of its own. It is left out if it costs more CoNLL points.
+_STAGE_TOLERANCE = 0.5
 
 
 def train(
@@ -92,9 +96,24 @@ def train(
         return model
     names, version, about["knowledge_build"] = offered_features(service)
     informed = fit("with knowledge", service)
-    return replace(
+    model = replace(
         model, informed=informed, features=scorer_features(names), feature_version=version
     )
+    progress("the description stage")
+    staged = replace(model, descriptions=DescriptionLinker.shipped(kind.kind))
+    f1 = round(100 * _conll_f1(staged, service, tables, keys), 2)
+    if f1 < about["development_conll_f1"]["with knowledge"] - _STAGE_TOLERANCE:
+        return model
+    about["development_conll_f1"]["with knowledge"] = f1
+    return staged
+
+
+def _conll_f1(
+    model: Model, service: Service, tables: Sequence[MentionTable], keys: Sequence[Sequence[Chain]]
+) -> float:
+    given = (AlgorithmInput(table, model, service, adds_mentions=True) for table in tables)
+    found = [chains_of(each.table, mention_pair(each), model.singletons) for each in given]
+    return metrics.score(metrics.count_documents(keys, found))["conll"].f1
 
 
 def choose_thresholds(

@@ -1,4 +1,4 @@
-"""The words by which the resolver's constraints keep mentions apart. No model is trained on them."""
+"""The words by which the resolver's constraints keep mentions apart. No model learns from them."""
 
 from extractors.english.wordlists import MONTHS, WEEKDAYS, words
 
@@ -99,9 +99,9 @@ FIGURATIVE_NOUNS = words(
 )
 # Buildings that stand for those who work in them.
 PREMISES = words(
-    """shop store hotel restaurant cafe café bar pub garage pharmacy supermarket factory plant office
-    hospital clinic laboratory lab studio museum library theatre theater cinema station airport
-    prison warehouse bakery brewery dealership outlet"""
+    """shop store hotel restaurant cafe café bar pub garage pharmacy supermarket factory plant
+    office hospital clinic laboratory lab studio museum library theatre theater cinema station
+    airport prison warehouse bakery brewery dealership outlet"""
 )
 
 # An "it" that is said to be one of these refers to nothing.
@@ -124,8 +124,8 @@ EXTENT_NOUNS = words(
 
 # Beyond those that the models were trained with.
 MORE_SPEECH_VERBS = words(
-    """warn admit respond observe suggest protest complain promise conclude confirm stress tweet post
-    joke quip laugh sigh snap yell scream plead beg demand inquire enquire repeat retort agree
+    """warn admit respond observe suggest protest complain promise conclude confirm stress tweet
+    post joke quip laugh sigh snap yell scream plead beg demand inquire enquire repeat retort agree
     acknowledge concede testify"""
 )
 

@@ -96,10 +96,10 @@ def _best_chain(
 
 def _agrees(own: Profile, chain: Profile, antecedent: Mention) -> bool:
     # Were a new name to join through a pronoun, one doubtful "he" would merge two people.
-    is_named_otherwise = own.name_stems and chain.name_stems
-    if antecedent.kind is Kind.PRONOUN and is_named_otherwise:
-        if own.name_stems.isdisjoint(chain.name_stems):
-            return False
+    are_named = own.name_stems and chain.name_stems
+    are_named_apart = are_named and own.name_stems.isdisjoint(chain.name_stems)
+    if antecedent.kind is Kind.PRONOUN and are_named_apart:
+        return False
     return not genders_differ(own, chain) and not given_names_differ(own, chain)
 
 

@@ -10,9 +10,6 @@ from coref_features.resolver.mentions.keys import family_of
 from coref_features.resolver.mentions.personal_names import stems_of
 from coref_features.resolver.parsing.quotations import sure_speakers
 
-import os
-
-MODE = int(os.environ.get("MODE", 3))
 SPEAKERS, QUOTATION = "speakers", "quotation"
 
 
@@ -23,7 +20,7 @@ class Speakers:
         speakers = parsed.document.speakers or ("",) * len(parsed.document.sentences)
         self._turns = [n for n, (_, turn) in enumerate(groupby(speakers)) for _ in turn]
         known = sorted(set(speakers) - {""})
-        self._listeners = {a: b for a, b in permutations(known, 2)} if len(known) == 2 else {}
+        self._listeners = dict(permutations(known, 2)) if len(known) == 2 else {}
         bearers = defaultdict(set)
         for speaker in known:
             bearers[_words(speaker)].add(speaker)
@@ -42,7 +39,7 @@ class Speakers:
         if mention.head.quotation:
             return ""
         family = family_of(mention)
-        if family == "you" and MODE & 1 and (MODE & 4 or self._is_asked(mention)):
+        if family == "you" and self._is_asked(mention):
             return self._listeners.get(mention.speaker, "")
         return mention.speaker if family == "i" else ""
 
@@ -65,7 +62,7 @@ class Speakers:
             elif quoted and quoted.lower not in ("i", "we"):
                 profile.forbidden["narrator", mention.speaker] = QUOTATION
                 profile.speaker_stems = stems_of(quoted)
-        elif family == "you" and (quotation or (mention.speaker and MODE & 2)):
+        elif family == "you" and (quotation or mention.speaker):
             profile.forbidden[utterance] = SPEAKERS
         if quoted and family in ("you", "he", "she", "they") and quoted.lower != "you":
             profile.forbidden[quoted, quoted.child("conj") is not None] = QUOTATION

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from coref_features.resolver.document import Document, Link, ResolvedDocument, Span
+from coref_features.resolver.document import Document, Link, ResolvedDocument, Span, SplitAntecedent
 
 
 class Mark(NamedTuple):
@@ -51,3 +51,9 @@ def describe(document: Document, link: Link) -> str:
     relation = "" if link.relation == "identity" else f"{link.relation}, "
     ends = f"{phrase(document, link.anaphor)} → {phrase(document, link.antecedent)}"
     return f"{ends} ({relation}{link.score:.2f})"
+
+
+def describe_split(document: Document, split: SplitAntecedent) -> str:
+    """Such as: They → Nora + Peter."""
+    antecedents = " + ".join(phrase(document, span) for span in split.antecedents)
+    return f"{phrase(document, split.anaphor)} → {antecedents}"

@@ -7,7 +7,7 @@ from html import escape
 from importlib.resources import files
 
 from coref_features.resolver.document import Link, ResolvedDocument, Span
-from coref_features.resolver.output.marks import describe, marked_text, phrase
+from coref_features.resolver.output.marks import describe, describe_split, marked_text, phrase
 
 _HUES = 10
 
@@ -59,6 +59,9 @@ def _article(resolution: ResolvedDocument, prefix: str) -> Iterator[str]:
             body = _link(resolution, link) if link else escape(phrase(document, span))
             yield f'<li id="{entry(number, span)}">{body}</li>'
         yield "</ol></details>\n"
+    if splits := resolution.split_antecedents:
+        yield "<h2>Split antecedents</h2>\n"
+        yield _list(escape(describe_split(document, each)) for each in splits)
     if resolution.bridges:
         yield "<h2>Bridging</h2>\n"
         yield _list(_link(resolution, link) for link in resolution.bridges)

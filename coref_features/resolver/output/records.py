@@ -9,7 +9,7 @@ from coref_features.resolver.output.entities import entities_of
 def to_dict(
     resolution: ResolvedDocument, *, explain: bool = False, bridging: bool = False
 ) -> dict[str, Any]:
-    """`id`, `text`, `chains` and `entities`; `links` if asked; `bridges` if asked or found."""
+    """`id`, `text`, `chains` and `entities`; the other fields if asked or found."""
     document = resolution.document
     entities = resolution.entities or entities_of(resolution, None)
     record: dict[str, Any] = {
@@ -18,6 +18,14 @@ def to_dict(
         "chains": [[_mention(document, span) for span in chain] for chain in resolution.chains],
         "entities": [entity.to_dict() for entity in entities],
     }
+    if resolution.split_antecedents:
+        record["split_antecedents"] = [
+            {
+                "anaphor": _mention(document, anaphor),
+                "antecedents": [_mention(document, span) for span in antecedents],
+            }
+            for anaphor, antecedents in resolution.split_antecedents
+        ]
     if explain:
         record["links"] = [_link(document, link) for link in resolution.links]
     if bridging or resolution.bridges:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from coref_features.resolver.document import Document, Link, ResolvedDocument
-from coref_features.resolver.output.marks import describe, marked_text, phrase
+from coref_features.resolver.output.marks import describe, describe_split, marked_text, phrase
 from kb.safe_text import plain
 
 # Of the 256 colours, those that read on both dark and light backgrounds.
@@ -44,6 +44,9 @@ def show(resolution: ResolvedDocument, *, explain: bool = False, colour: bool = 
         lines += _explained(document, [links[span] for span in chain if span in links])
     if not resolution.chains:
         lines.append("No chains.")
+    if splits := resolution.split_antecedents:
+        described = (harmless(f"     {describe_split(document, each)}") for each in splits)
+        lines += ["", "Split antecedents", *described]
     if resolution.bridges:
         lines += ["", "Bridging", *_explained(document, resolution.bridges)]
     return "\n".join(lines) + "\n"

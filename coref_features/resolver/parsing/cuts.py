@@ -50,6 +50,7 @@ def hidden_stops(text: str) -> Iterator[Range]:
             if after in SENTENCE_OPENERS or after in ("he", "she", "they", "we", "My"):
                 yield end - 1, end
         elif word not in LEADING_ABBREVIATIONS and ("." in word or word in ABBREVIATIONS):
-            if after in SENTENCE_OPENERS and after.lower() in _PRONOUNS - {"i"} | {"the"}:
+            is_opener = after in SENTENCE_OPENERS and after.lower() in _PRONOUNS - {"i"} | {"the"}
+            if is_opener:
                 yield end, end
     yield from ((found.end() - 1, found.end()) for found in _LABEL.finditer(text))

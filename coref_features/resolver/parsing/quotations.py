@@ -62,12 +62,12 @@ def _between_single_marks(document: Document, tokens: list[Token]) -> Iterator[S
         if token.quotation:
             opened = None
         elif token.text in _SINGLE:
-            if opened is not None and tokens[token.index - 1].text in (",", ".", "?", "!"):
-                if token.index - opened <= _LONGEST and not _opens_by_spacing(document, token):
-                    yield Span(opened + 1, token.index)
-                    opened = None
-                    continue
-            if token.text in ("‘", "`") or _opens_by_spacing(document, token):
+            opens = _opens_by_spacing(document, token)
+            closes = not opens and tokens[token.index - 1].text in (",", ".", "?", "!")
+            if opened is not None and closes and token.index - opened <= _LONGEST:
+                yield Span(opened + 1, token.index)
+                opened = None
+            elif token.text in ("‘", "`") or opens:
                 opened = token.index
 
 

@@ -1,4 +1,4 @@
-"""Who is speaking in raw text: the turns of a chat or a transcript, and the messages of an e-mail."""
+"""Who is speaking in raw text: the turns of a chat or a transcript, or an e-mail's messages."""
 
 import re
 from collections import Counter
