@@ -47,7 +47,7 @@ MADE = {"described_name": 1200, "described_noun": 300, "invented": 900}
 INVENTED_NAMES = 1500
 # Encoding is dear, so the accurate model's combination sees one labelled text in so many.
 ONE_IN = {"fast": 1, "accurate": 2}
-# The chances to link and to unlink, chosen on the development data.
+# The chances to link and to unlink. On the development data, their neighbours do about as well.
 THRESHOLDS = {"fast": (0.45, 0.15), "accurate": (0.45, 0.15)}
 FOLDS = 4
 
