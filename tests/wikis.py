@@ -79,3 +79,12 @@ def wikidata_item(id, label, article=None, aliases=(), wikis=0, language="en", *
 
 def wikidata_dump(*entities):
     return "[\n" + ",\n".join(map(json.dumps, entities)) + "\n]\n"
+
+
+def to_resolve(path, given_mentions=False, **options):
+    """The texts that `corefkb resolve` takes from a file."""
+    from corefkb.texts import read_texts
+    from pipelines.readers.options import VerbatimOptions
+
+    verbatim = VerbatimOptions(**{"max_bad_share": 0} | options)
+    return list(read_texts(str(path), verbatim, Tally(), given_mentions))

@@ -14,7 +14,7 @@ ExcludeOption = Annotated[
     list[str] | None,
     _flag(
         "--exclude",
-        "Leave out files and folders, such as `'*.pdf'` or `drafts`. May be repeated.",
+        "Leave out files and folders, such as `'*.png'` or `drafts`. May be repeated.",
         "PATTERN",
     ),
 ]
@@ -22,8 +22,8 @@ InputFormatOption = Annotated[
     str | None,
     _flag(
         "--input-format",
-        "One of text, markdown, jsonl, csv, parquet, wikiextractor, xml, sql, categories "
-        "and wikidata. By default each file's content tells.",
+        "One of text, markdown, html, pdf, docx, epub, email, jsonl, csv, parquet, "
+        "wikiextractor, xml, sql, categories and wikidata. By default each file's content tells.",
         "FORMAT",
     ),
 ]
@@ -65,4 +65,4 @@ def given(context: typer.Context) -> dict[str, Any]:
     from pipelines.readers import ReadOptions
 
     flags = context.params | {"format": context.params["input_format"]}
-    return {f.name: flags[f.name] for f in fields(ReadOptions) if flags[f.name] is not None}
+    return {f.name: flags[f.name] for f in fields(ReadOptions) if flags.get(f.name) is not None}

@@ -8,7 +8,7 @@ from corefkb.cli.lookup import reading
 from corefkb.cli.options import FormatOption, JsonOption, KbOption, choose_format
 from corefkb.cli.output import print_rows
 from extractors.base.errors import InputError
-from kb.safe_text import plain
+from kb.safe_text import inert
 
 _SHARES = ("masculine", "feminine", "neuter", "plural", "animate")
 _COLUMNS = ("term", *_SHARES, "class", "count", "basis", "matched")
@@ -49,7 +49,7 @@ def score(
         with store.read() as knowledge:
             scores = score_pairs(knowledge, relation.lower(), pairs, measure.lower())
     for (term, other), value in zip(pairs, scores, strict=True):
-        print(plain(term), plain(other), "" if value is None else f"{value:.6g}", sep="\t")
+        print(inert(term), inert(other), "" if value is None else f"{value:.6g}", sep="\t")
 
 
 def profile(

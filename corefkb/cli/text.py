@@ -9,6 +9,7 @@ import typer
 
 from corefkb.cli import read_options as flags
 from corefkb.cli.output import note, print_json
+from corefkb.cli.reading import Reading
 from extractors.base.documents import Document, Link
 from extractors.base.errors import InputError
 
@@ -41,35 +42,20 @@ def text(
 
     Example: `corefkb text simplewiki-latest-pages-articles.xml.bz2 --limit 3`
     """
-    from pipelines.readers import (
-        Exclusions,
-        ReadOptions,
-        Tally,
-        clean,
-        find_inputs,
-        read_records,
-        suggesting_exclusion,
-    )
+    from pipelines.readers import ReadOptions
 
-    options = ReadOptions(**flags.given(context))
-    tally, exclusions = Tally(), Exclusions(exclude or ())
+    reading = Reading(inputs, exclude, ReadOptions(**flags.given(context)))
     seen: set[type] = set()
 
     def rows() -> Iterator[dict[str, Any]]:
-        for input in find_inputs(inputs, streams=True, exclusions=exclusions):
-            with suggesting_exclusion(input.paths[0]):
-                for record in read_records(input, options, tally):
-                    for item in clean(record, tally):
-                        seen.add(type(item))
-                        if isinstance(item, Link) == links:
-                            yield asdict(item) if isinstance(item, Document) else item._asdict()
+        for item in reading.records():
+            seen.add(type(item))
+            if isinstance(item, Link) == links:
+                yield asdict(item) if isinstance(item, Document) else item._asdict()
 
     for row in islice(rows(), limit):
         print_json(row)
-    for pattern, count in exclusions.counts.items():
-        note(f"{count:,} excluded by {pattern}")
-    for line in tally.describe():
-        note(line)
+    reading.report()
     if not seen:
         raise InputError("The inputs hold no text at all.")
     if links and Link not in seen:
@@ -84,6 +70,7 @@ def extract(
         list[str],
         typer.Argument(metavar="FILE...", help="Anything that `build` reads; - is standard input."),
     ],
+    exclude: flags.ExcludeOption = None,
     input_format: flags.InputFormatOption = None,
     encoding: flags.EncodingOption = None,
     delimiter: flags.DelimiterOption = None,
@@ -97,22 +84,14 @@ def extract(
     Example: `echo "They grow fruits such as apples." | corefkb extract -`
     """
     from extractors.statements import find_statements
-    from pipelines.readers import ReadOptions, Tally, clean, find_inputs, read_records
+    from pipelines.readers import ReadOptions
 
-    options = ReadOptions(**flags.given(context))
-    tally = Tally()
-    documents = (
-        item
-        for input in find_inputs(inputs, streams=True)
-        for record in read_records(input, options, tally)
-        for item in clean(record, tally)
-        if isinstance(item, Document)
-    )
+    reading = Reading(inputs, exclude, ReadOptions(**flags.given(context)))
+    documents = (item for item in reading.records() if isinstance(item, Document))
     for batch in _batches(documents):
         for statement in find_statements(batch):
             print_json(statement._asdict())
-    for line in tally.describe():
-        note(line)
+    reading.report()
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

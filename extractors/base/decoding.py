@@ -1,42 +1,24 @@
 """Bytes to text, for files as people save them."""
 
-import codecs
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")  # a byte-order mark outranks the user's word
+# English has too few accents for one 8-bit encoding to be told from another.
+_CANDIDATES = ("utf-8", "windows-1252", "utf-16-le", "utf-16-be", *_MARKED)
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+def encoding_of(data: bytes, named: str | None = None) -> str:
+    import chardet  # slow to import, and a look-up reads no file
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_CANDIDATES)
+    encoding = (found["encoding"] or "utf-8").lower()
+    return named if named and encoding not in _MARKED else encoding
 
 
-codecs.register_error("windows-1252", _as_windows_1252)
+def decode(data: bytes, named: str | None = None) -> str:
+    """The text without its byte-order mark. Line ends stay as they are."""
+    encoding = encoding_of(data + b"  ", named)  # or a last accent passes for UTF-8 cut short
+    if named or encoding != "windows-1252":
+        return data.decode(encoding, "replace")
+    import ftfy
 
-
-def choose_codec(head: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The encoding and the error handler for a file that starts with `head`.
-
-    Bytes that are not UTF-8 are read as Windows-1252 where they stand. A statistical guess
-    would need the whole file, since the first accent can be a gigabyte in.
-    """
-    for mark, marked in _MARKS:
-        if head.startswith(mark):
-            return marked, "windows-1252" if marked == "utf-8-sig" else "replace"
-    if encoding:
-        return encoding, "replace"
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 50:
-        return "utf-16-le" if odd > even else "utf-16-be", "replace"
-    return "utf-8", "windows-1252"
-
-
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """The text of a whole file, without its byte-order mark. Line ends stay as they are."""
-    return data.decode(*choose_codec(data[:4096], encoding))
+    # One stray byte makes a UTF-8 file look like Windows-1252, as does joining files of both.
+    return ftfy.fix_encoding(data.decode("sloppy-windows-1252"))

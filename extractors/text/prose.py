@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from extractors.english.abbreviations import CANNOT_END_A_LINE
+from extractors.text.hyphens import breaks_word
 
 _PLAIN = {
     **dict.fromkeys(map(chr, [*range(9), *range(14, 32), *range(127, 160)]), ""),
@@ -124,6 +125,8 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
         if _LIST_ITEM.match(following) or not (surely or (wrapped and is_full)):
             yield "".join(paragraph)
             paragraph = []
+        elif breaks_word(line, following):
+            paragraph[-1] = line[:-1]
         elif not (line.endswith("-") and line[-2:-1].isalnum()):
             paragraph.append(" ")
         paragraph.append(following)

@@ -39,14 +39,25 @@ def configure(beam_options: Sequence[str]) -> None:
     _beam().set_options(PipelineOptions(list(beam_options)))
 
 
+def local_path(name: str) -> str:
+    """The path of a `file://` URL. Any other name stays as it is."""
+    if not name.lower().startswith("file://"):
+        return name
+    from urllib.request import url2pathname
+
+    return url2pathname(name[len("file://") :].removeprefix("localhost"))
+
+
 def check_scheme(path: str) -> None:
+    if path != local_path(path):
+        raise InputError(f"{path} is on this machine. Give its plain path, {local_path(path)}.")
     try:
         if not is_local(path):
             _beam().get_filesystem(path)
     except ValueError:
         raise InputError(
             f"{path}: Beam has no file system for this scheme. "
-            "Install apache-beam[gcp], apache-beam[aws] or apache-beam[azure]."
+            "Install apache-beam[gcp], apache-beam[aws], apache-beam[azure] or apache-beam[hadoop]."
         ) from None
 
 
@@ -107,11 +118,39 @@ def exists(path: str) -> bool:
     return os.path.exists(path) if is_local(path) else _beam().exists(path)
 
 
+def remote_files(folder: str) -> list[Any]:
+    """Beam's `FileMetadata` of every file at any depth. A missing folder has none."""
+    if not _beam().get_filesystem(folder).has_dirs():  # a bucket has only names that start alike
+        return [file for file in _match(f"{folder}/**") if not file.path.endswith("/")]
+    return matching_files(f"{folder}/*") if _beam().exists(folder) else []
+
+
+def matching_files(pattern: str) -> list[Any]:
+    """The same, of the files that match, and of those in the folders that match."""
+    if not _beam().get_filesystem(pattern).has_dirs():
+        found = [file for file in _match(pattern) if not file.path.endswith("/")]
+        return found or remote_files(pattern.rstrip("/"))
+    return [file for each in _match(pattern.rstrip("/")) for file in _itself_or_contents(each)]
+
+
+def _itself_or_contents(found: Any) -> list[Any]:
+    """HDFS lists one level, and gives a folder as a file of no size. A file cannot be listed."""
+    from apache_beam.io.filesystem import BeamIOError
+
+    with suppress(BeamIOError):
+        if not found.size_in_bytes:
+            return matching_files(f"{found.path}/*")
+    return [found]
+
+
+def _match(pattern: str) -> list[Any]:
+    return _beam().match([pattern])[0].metadata_list
+
+
 def files_under(folder: str) -> dict[str, int]:
     """The size of every file at any depth, by its path from `folder`."""
     if not is_local(folder):
-        found = _beam().match([f"{folder}/**"])[0].metadata_list
-        return {file.path[len(folder) + 1 :]: file.size_in_bytes for file in found}
+        return {file.path[len(folder) + 1 :]: file.size_in_bytes for file in remote_files(folder)}
     sizes = {}
     for parent, _, names in os.walk(folder):
         for path in (Path(parent, name) for name in names):

@@ -15,7 +15,7 @@ import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
 from extractors.base import errors
-from extractors.base.errors import CorefkbError, JobError
+from extractors.base.errors import CorefkbError, InputError, JobError
 from pipelines.execution import files
 from pipelines.execution.cache import read_record, write_record
 from pipelines.execution.job_servers import JobServer
@@ -41,12 +41,13 @@ class _Stage:
     step: Callable[[Any], None]
     folder: str
     beam_options: Sequence[str]
+    keep_going: bool = False
 
     def __call__(self, numbered: tuple[int, Any]) -> None:
         number, task = numbered
         if not files.is_local(self.folder):
             files.configure(self.beam_options)  # Dask's workers are not told the options
-        if files.files_under(f"{self.folder}/failed"):
+        if not self.keep_going and files.files_under(f"{self.folder}/failed"):
             return
         try:
             with threadpool_limits(1):
@@ -63,9 +64,15 @@ class _Stage:
         return sum(name.isdigit() for name in files.files_under(f"{self.folder}/done"))
 
     def raise_failure(self) -> None:
-        for name in sorted(files.files_under(f"{self.folder}/failed")):
-            if failure := read_record(f"{self.folder}/failed/{name}"):
-                raise getattr(errors, failure[0], CorefkbError)(failure[1])
+        names = sorted(files.files_under(f"{self.folder}/failed"))
+        records = filter(None, (read_record(f"{self.folder}/failed/{name}") for name in names))
+        failures = [getattr(errors, kind, CorefkbError)(message) for kind, message in records]
+        _raise_together(failures if self.keep_going else failures[:1])
+
+
+def _raise_together(failures: Sequence[CorefkbError]) -> None:
+    if failures:
+        raise type(failures[0])("\n".join(dict.fromkeys(map(str, failures))))
 
 
 class Runner(ExitStack):
@@ -85,11 +92,12 @@ class Runner(ExitStack):
         tasks: Sequence[Any],
         light: bool = False,
         on_driver: bool = False,
+        keep_going: bool = False,
     ) -> None:
         """Run `step` on each task. Give the heaviest first.
 
         `light` says that the work is less than that of starting the workers, and `on_driver`
-        that it needs this machine.
+        that it needs this machine. With `keep_going`, the bad inputs of all tasks are reported.
         """
         if not tasks:
             return
@@ -97,17 +105,24 @@ class Runner(ExitStack):
         options = self._options
         alone = light or min(options.processes, len(tasks)) == 1
         if on_driver or (options.is_local and alone and not options.options):
+            failures = []
             with threadpool_limits(1):  # BLAS's threads spin while they wait, wasting shared cores
                 for done, task in enumerate(tasks, 1):
-                    step(task)
+                    try:
+                        step(task)
+                    except InputError as error:
+                        if not keep_going:
+                            raise
+                        failures.append(error)
                     if not light:
                         release_memory()
                     self.progress.update(done)
+            _raise_together(failures)
             return
 
         from pipelines.execution.beam_runs import run_tasks
 
-        stage = _Stage(step, f"{self._scratch}/{uuid.uuid4().hex}", options.options)
+        stage = _Stage(step, f"{self._scratch}/{uuid.uuid4().hex}", options.options, keep_going)
         numbered = list(enumerate(tasks))
         if options.is_local:
             numbered = _back_and_forth(numbered, options.processes)

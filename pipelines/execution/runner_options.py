@@ -13,7 +13,6 @@ from extractors.base.errors import InputError
 from pipelines.settings import setting
 
 LOCAL = "local"
-_BYTES_A_WORKER = 10**9
 _CONTAINER = Path("/sys/fs/cgroup")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -41,7 +40,11 @@ class RunnerOptions:
 
     @property
     def processes(self) -> int:
-        return self.workers or max(1, min(_cores(), _memory() // _BYTES_A_WORKER - 1))
+        return self.workers or local_workers()
+
+
+def local_workers(gigabytes_each: int = 1) -> int:
+    return max(1, min(_cores(), _memory() // (gigabytes_each * 10**9) - 1))
 
 
 def _cores() -> int:

@@ -90,7 +90,7 @@ class MiningJob:
     def _read(self, runner: Runner) -> None:
         tasks = sorted(self.to_read, key=lambda split: -split.bundle.size)
         light = sum(split.bundle.size for split in tasks) < _LIGHT_BYTES
-        runner.map("Reading", split_bundle, tasks, light)
+        runner.map("Reading", split_bundle, tasks, light, keep_going=True)
         for split in tasks:
             unmined = self._survey(split)
             if unmined is None:

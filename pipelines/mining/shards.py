@@ -22,7 +22,7 @@ from pipelines.mining.bundles import Bundle
 from pipelines.mining.corpus import ITEMS_FILE, LINKS_FILE, TOPICS_FILE, items_table, topics_table
 from pipelines.mining.counts import SHARD_FILES, write_mined
 from pipelines.mining.word2vec import TOKENS_FILE, write_tokens
-from pipelines.readers import Record, Tally, WikiPage, clean, read_records, suggesting_exclusion
+from pipelines.readers import Record, Tally, Unreadable, WikiPage, clean, read_records
 
 _CHARACTERS_A_WORD = 6
 _RECORD_WEIGHT = 30
@@ -150,10 +150,10 @@ def split_bundle(task: Split) -> None:
     require_same_code(task.mining.version, mining_version())
     cutters = {content: _Cutter(task, content) for content in ("text", "wiki", "wikidata")}
     file_counts = dict.fromkeys(cutters, 0)
-    tally = Tally()
+    tally, unreadable = Tally(), Unreadable()
     for member in task.bundle.members:
         content, empty = "text", True
-        with suggesting_exclusion(member.input.paths[0]):
+        with unreadable.noting(member.input.paths[0]):
             for record in read_records(member.input, task.bundle.options, tally):
                 if isinstance(record, WikidataItem):
                     content = "wikidata"
@@ -164,6 +164,7 @@ def split_bundle(task: Split) -> None:
         file_counts[content] += 0 if empty else len(member.input.paths)
         if not member.is_unchanged():
             raise InputError(f"{member.input.name} changed while it was being read. Build again.")
+    unreadable.raise_any()
     for cutter in cutters.values():
         cutter.flush()
     shards = [shard for cutter in cutters.values() for shard in cutter.shards]

@@ -9,7 +9,7 @@ is a pure function, so it can run wherever the record's shard goes.
 """
 
 from extractors.text.wikitext.page import WikiPage
-from pipelines.readers.exclusions import Exclusions, suggesting_exclusion
+from pipelines.readers.exclusions import Exclusions, Unreadable
 from pipelines.readers.inputs import Input, find_inputs
 from pipelines.readers.options import ReadOptions
 from pipelines.readers.reading import FORMATS, clean, read_records
@@ -25,10 +25,10 @@ __all__ = [
     "Record",
     "TableRow",
     "Tally",
+    "Unreadable",
     "WikiPage",
     "clean",
     "find_inputs",
     "read_records",
     "read_table",
-    "suggesting_exclusion",
 ]

@@ -117,7 +117,17 @@ def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record
             tally.reject("not as many cells as the header", file.place(line))
         else:
             named = dict(reversed(list(zip(header.names, cells, strict=False))))
-            yield from fields.documents(named, number, tally, file.place(line))
+            yield from fields.documents(named, number, line, tally, file.place(line))
+
+
+def _are_rows(lines: list[str], header: Header) -> bool:
+    """Whether what reads as one cell of several lines is rows between two stray quotes."""
+    if len(lines) < 2 or len(header.names) < 2:
+        return False
+    rows = [line.split(header.delimiter) for line in lines if line.strip()]
+    # Prose has commas, so those alone show nothing.
+    is_telling = header.delimiter == "\t" or all(row[0].isdecimal() for row in rows)
+    return is_telling and all(len(row) == len(header.names) for row in rows)
 
 
 def _rows(
@@ -143,7 +153,11 @@ def _rows(
             for row in csv.reader(
                 feed(), delimiter=header.delimiter, strict=True, skipinitialspace=True
             ):
-                yield number, row
+                if _are_rows(taken, header):
+                    rows = (split_line(line, header.delimiter) for line in taken)
+                    yield from enumerate(rows, number)
+                else:
+                    yield number, row
                 number += len(taken)
                 taken.clear()
             return

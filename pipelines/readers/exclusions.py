@@ -12,6 +12,7 @@ from pipelines.readers.input_file import STANDARD_INPUT, NotTextError, display_n
 # Excluding every file with one of these would lose good inputs.
 _READ_SUFFIXES = (
     *("txt", "md", "json", "jsonl", "csv", "tsv", "xml", "sql", "parquet"),
+    *("html", "htm", "pdf", "docx", "epub", "eml"),
     *("gz", "bz2", "xz", "zst"),
 )
 
@@ -66,17 +67,31 @@ def _ends_with(parts: Sequence[str], pattern: Sequence[str]) -> bool:
     return _ends_with(parts[:-1], pattern[:-1])
 
 
-@contextmanager
-def suggesting_exclusion(path: str) -> Iterator[None]:
-    """Around the reading of a file, by a command that has `--exclude`."""
-    try:
-        yield
-    except NotTextError as error:
-        if path == STANDARD_INPUT:
-            raise
-        name = display_name(os.path.basename(path))
-        suffix = os.path.splitext(name)[1][1:].lower()
-        pattern = f"*.{suffix}" if suffix and suffix not in _READ_SUFFIXES else name
-        raise InputError(
-            f"{error} To leave it out, give --exclude {shlex.quote(pattern)}."
-        ) from None
+class Unreadable:
+    """The files that could not be read, so that one run reports them all."""
+
+    def __init__(self) -> None:
+        self._problems: list[str] = []
+
+    @contextmanager
+    def noting(self, path: str) -> Iterator[None]:
+        """Around the reading of a file, by a command that has `--exclude`."""
+        try:
+            yield
+        except NotTextError as error:
+            self._problems.append(f"{error}{_how_to_exclude(path)}")
+        except InputError as error:
+            self._problems.append(str(error))
+
+    def raise_any(self) -> None:
+        if self._problems:
+            raise InputError("\n".join(dict.fromkeys(self._problems)))
+
+
+def _how_to_exclude(path: str) -> str:
+    if path == STANDARD_INPUT:
+        return ""
+    name = display_name(os.path.basename(path))
+    suffix = os.path.splitext(name)[1][1:].lower()
+    pattern = f"*.{suffix}" if suffix and suffix not in _READ_SUFFIXES else name
+    return f" To leave it out, give --exclude {shlex.quote(pattern)}."

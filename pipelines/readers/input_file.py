@@ -5,15 +5,17 @@ import gzip
 import io
 import lzma
 import re
+import shutil
 import sys
+import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO, cast
 
-from extractors.base.decoding import choose_codec
+from extractors.base.decoding import decode, encoding_of
 from extractors.base.errors import InputError
 from extractors.text.prose import one_line
 from pipelines.execution.files import open_to_read
@@ -26,9 +28,13 @@ _BUFFER_BYTES = 1 << 18
 
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _UNREADABLE_KINDS = {
-    re.compile(rb"%PDF-"): "a PDF file. Extract its text first, with pdftotext for example",
-    re.compile(rb"PK\x03\x04"): "a zip or Office file. Unpack it, or save it as CSV or text",
-    re.compile(rb"\xd0\xcf\x11\xe0"): "an Office file. Save it as CSV or text",
+    re.compile(rb"%PDF-"): "a PDF file, which only the format pdf reads",
+    re.compile(rb"PK\x03\x04"): "a zip or Office file. Unpack it, or save it as DOCX, CSV or text",
+    re.compile(rb"\xd0\xcf\x11\xe0"): (
+        "an old Office file, or one that is locked with a password. Save it as DOCX, CSV or text, "
+        "without a password"
+    ),
+    re.compile(rb"\s*\{\\rtf"): "an RTF file. Save it as DOCX or text",
     re.compile(rb"7z\xbc\xaf"): "a 7z archive. Unpack it first",
     re.compile(rb".{257}ustar[ \x00]", re.DOTALL): "a tar archive. Unpack it first",
     re.compile(rb"SQLite format 3\x00"): "a SQLite database. Keep it out of the input folders",
@@ -75,9 +81,26 @@ class _Replayed(io.RawIOBase):
         return len(data)
 
 
+class _AsUtf8(io.RawIOBase):
+    """Decodes a block of lines at a time, since the first accent can be a gigabyte in."""
+
+    def __init__(self, source: BinaryIO) -> None:
+        self._source, self._block = source, io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if count := self._block.readinto(buffer):
+            return count
+        lines = self._source.read(_BUFFER_BYTES) + self._source.readline(MAX_RECORD_CHARACTERS)
+        self._block = io.BytesIO(decode(lines).encode() if lines else b"")
+        return self._block.readinto(buffer)
+
+
 @dataclass
 class InputFile:
-    """Read it once, through one of `binary`, `text` and `lines`."""
+    """Read it once, through `binary` or one of the methods."""
 
     path: str
     head_bytes: bytes
@@ -103,9 +126,19 @@ class InputFile:
         return suffix if dot else ""
 
     @cached_property
+    def codec(self) -> str:
+        """The encoding of its start."""
+        return encoding_of(self.head_bytes, self.encoding)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether even ASCII takes several bytes."""
+        return self.codec.startswith(("utf-16", "utf-32"))
+
+    @cached_property
     def head(self) -> str:
         """The start of the text, with plain line ends. Its last line may be cut short."""
-        text = self.head_bytes.decode(*choose_codec(self.head_bytes, self.encoding))
+        text = self.head_bytes.decode(self.codec, "replace")
         return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
     def require_text(self) -> None:
@@ -120,8 +153,26 @@ class InputFile:
             )
 
     def text(self) -> TextIO:
-        encoding, errors = choose_codec(self.head_bytes, self.encoding)
-        return io.TextIOWrapper(self.binary, encoding, errors)
+        if self.encoding or self.is_wide:
+            return io.TextIOWrapper(self.binary, self.codec, "replace")
+        return io.TextIOWrapper(io.BufferedReader(_AsUtf8(self.binary), _BUFFER_BYTES), "utf-8")
+
+    def utf8_or_bytes(self) -> bytes:
+        """For a format that names its own encodings, unless an editor has saved it anew."""
+        is_saved_anew = self.is_wide or self.codec == "utf-8-sig"
+        return self.text().read().encode() if is_saved_anew else self.binary.read()
+
+    @contextmanager
+    def random_access(self) -> Iterator[BinaryIO]:
+        """For a format whose index is at its end."""
+        if self.seekable:
+            self.seekable.seek(0)
+            yield self.seekable
+            return
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(self.binary, copy)
+            copy.seek(0)
+            yield cast(BinaryIO, copy)
 
     def lines(self, tally: Tally) -> Iterator[str]:
         """Each line with its end. One over the size limit is counted, and comes out blank."""

@@ -11,7 +11,7 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from extractors.base.errors import InputError, UnavailableError
-from pipelines.execution.files import is_local
+from pipelines.execution import files
 from pipelines.readers import sql_dumps
 from pipelines.readers.exclusions import Exclusions
 from pipelines.readers.input_file import STANDARD_INPUT, display_name, open_file
@@ -58,10 +58,12 @@ def find_inputs(
     exclusions = exclusions or Exclusions()
     own = tuple(os.path.join(os.path.realpath(path), "") for path in exclude)
     found: dict[Hashable, Input] = {}
-    for name in [os.fspath(name) for name in names]:
+    for name in [files.local_path(os.fspath(name)) for name in names]:
         before = exclusions.hits
         matches = list(
-            _local(name, streams, own, exclusions) if is_local(name) else _remote(name, exclusions)
+            _local(name, streams, own, exclusions)
+            if files.is_local(name)
+            else _remote(name, exclusions)
         )
         if not matches and exclusions.hits == before:
             raise InputError(f"{display_name(name)} holds no files. Check the path.")
@@ -128,25 +130,13 @@ def _levels(path: str, name: str) -> int:
 
 def _remote(name: str, exclusions: Exclusions) -> Iterator[tuple[Hashable, Input]]:
     from apache_beam.io.filesystem import BeamIOError
-    from apache_beam.io.filesystems import FileSystems
 
+    files.check_scheme(name)
     try:
-        FileSystems.get_filesystem(name)
-    except ValueError:
-        raise InputError(
-            f"{name}: Beam has no file system for this scheme. Download the file, "
-            "or install apache-beam[gcp], apache-beam[aws] or apache-beam[azure]."
-        ) from None
-    try:
-        # A bucket has no folders, only names that start alike.
-        for pattern in (name, name.rstrip("/") + "/**"):
-            matches = FileSystems.match([pattern])[0].metadata_list
-            files = [file for file in matches if not file.path.endswith("/")]
-            if files:
-                break
+        found = files.matching_files(name)
     except BeamIOError as error:
         raise UnavailableError(f"{name} cannot be listed: {error}") from None
-    for file in sorted(files, key=lambda file: file.path):
+    for file in sorted(found, key=lambda file: file.path):
         is_clutter = file.path != name and _is_clutter(file.path)
         if not is_clutter and not exclusions.leave_out(file.path, _levels(file.path, name)):
             yield file.path, Input((file.path,), file.size_in_bytes, file.last_updated_in_seconds)

@@ -16,6 +16,7 @@ from pipelines.readers.tally import Tally
 _OBJECT_LINE = re.compile(r'[ \t]*\{[ \t]*"')
 _SPREAD_OVER_LINES = re.compile(r'\s*(?:\[\s*\{\s*"|\{[ \t]*\n\s*")')
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
+_COMMENTS = ("#", "//")
 _DECODER = json.JSONDecoder(strict=False)
 _LINK_KINDS = get_args(LinkKind)
 _CHUNK_CHARACTERS = 1 << 20
@@ -25,7 +26,8 @@ def recognises(file: InputFile, options: ReadOptions) -> bool:
     if _SPREAD_OVER_LINES.match(file.head):
         return True
     # The first lines may be the malformed ones.
-    lines = [line for line in file.head.split("\n", 40)[:40] if line.strip()]
+    top = file.head.split("\n", 40)[:40]
+    lines = [line for line in top if line.strip() and not line.startswith(_COMMENTS)]
     objects = [bool(_OBJECT_LINE.match(line)) for line in lines]
     return any(objects) and (objects[0] or 2 * sum(objects) >= len(objects))
 
@@ -33,6 +35,7 @@ def recognises(file: InputFile, options: ReadOptions) -> bool:
 def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
     is_spread = _SPREAD_OVER_LINES.match(file.head)
     values = objects_over_lines(file) if is_spread else _lines(file, tally)
+    is_array = file.head.lstrip().startswith("[")
     names: tuple[str, ...] = ()
     fields = Fields(file, names, options)
     usable = False
@@ -48,7 +51,7 @@ def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record
                 names = tuple(value)
                 fields = Fields(file, names, options)
             usable |= fields.text is not None
-            yield from fields.documents(value, number, tally, place)
+            yield from fields.documents(value, number, number if is_array else line, tally, place)
             if not usable and number > 1000:
                 break
     if names and not usable:
@@ -71,7 +74,8 @@ def _link(value: dict[str, Any], tally: Tally, place: str) -> Iterator[Link]:
 def _lines(file: InputFile, tally: Tally) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(file.lines(tally), 1):
         # Files joined with `cat` have a byte-order mark at the start of each.
-        if not (record := line.strip("\ufeff\x1a \t\n,")):
+        record = line.strip("\ufeff\x1a \t\n,")
+        if not record or record.startswith(_COMMENTS):
             continue
         try:
             value = _DECODER.decode(record)

@@ -10,8 +10,8 @@ from extractors.base.documents import Document
 from extractors.text.prose import one_line, tidy
 from pipelines.readers.input_file import InputFile
 from pipelines.readers.options import ReadOptions
-from pipelines.readers.plain_text import pieces, title_of
-from pipelines.readers.records import MAX_TITLE_CHARACTERS, NO_TEXT, Record, part_id
+from pipelines.readers.plain_text import pieces
+from pipelines.readers.records import MAX_TITLE_CHARACTERS, NO_TEXT, Record, part_id, title_of
 from pipelines.readers.tally import Tally
 
 _FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w -]*:.*\n)(?:.*\n){0,100}?---\n")

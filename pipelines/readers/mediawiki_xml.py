@@ -29,7 +29,9 @@ from pipelines.readers.records import NO_ENCYCLOPEDIA, NO_TEXT, SECTION_REDIRECT
 from pipelines.readers.tally import Tally
 from pipelines.readers.wiki_projects import is_encyclopedia
 
-_MARKUP = re.compile(r"\s*<(?:\?xml|!DOCTYPE|html\b|(?:\w+:)?mediawiki\b|page>)", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"\s*<(?:\?xml|!DOCTYPE|svg\b|[\w:]+\s[^<>]*xmlns|(?:\w+:)?mediawiki\b|page>)", re.IGNORECASE
+)
 _ROOT = re.compile(r"<(\w{1,30}:)?mediawiki\b[^<>]*+>")
 _LANGUAGE = re.compile(r"""xml:lang=["']([^"']*)""")
 _PAGE_START = re.compile(r"<page[\s>]")
@@ -40,8 +42,9 @@ _NOT_WELL_FORMED = "not well-formed XML"
 
 
 def recognises(file: InputFile, options: ReadOptions) -> bool:
-    # Any XML or HTML is claimed, so that it is refused rather than mined as prose.
-    return bool(_MARKUP.match(file.head) or _ROOT.search(file.head, 0, 1024))
+    # Any XML is claimed, so that it is refused rather than mined as prose.
+    is_marked = _MARKUP.match(file.head) or _ROOT.search(file.head, 0, 1024)
+    return bool(is_marked) or (file.suffix in ("xml", "svg") and file.head.lstrip()[:1] == "<")
 
 
 @dataclass
@@ -115,7 +118,7 @@ def _check_root(file: InputFile, options: ReadOptions) -> str:
         )
     if root is None:
         raise NotTextError(
-            f"{file.name} is XML or HTML, but has no <mediawiki> element. Extract its text "
+            f"{file.name} is XML, but has no <mediawiki> element. Extract its text "
             "first, or give --input-format text to read it with its tags."
         )
     language = _LANGUAGE.search(root[0])

@@ -2,6 +2,7 @@
 
 import codecs
 from dataclasses import dataclass
+from typing import ClassVar
 
 from extractors.base.errors import InputError
 from pipelines.settings import setting
@@ -18,10 +19,12 @@ _NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "
 class ReadOptions:
     """Settles what a file leaves ambiguous. `None` means: tell it from the content."""
 
+    verbatim: ClassVar[bool] = False
+
     format: str | None = setting(
         None,
-        "One of text, markdown, jsonl, csv, parquet, wikiextractor, xml, sql, categories "
-        "and wikidata.",
+        "One of text, markdown, html, pdf, docx, epub, email, jsonl, csv, parquet, "
+        "wikiextractor, xml, sql, categories and wikidata.",
         "csv",
     )
     encoding: str | None = setting(
@@ -56,3 +59,9 @@ class ReadOptions:
             object.__setattr__(self, "delimiter", delimiter)
         if not 0 <= self.max_bad_share <= 1:
             raise InputError(f"--max-bad-share {self.max_bad_share} must be between 0 and 1.")
+
+
+class VerbatimOptions(ReadOptions):
+    """For resolving: a text is neither tidied nor cut, so that offsets into it hold."""
+
+    verbatim = True

@@ -1,9 +1,6 @@
 """Parquet files with a text column."""
 
-import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack
 
 from extractors.base.errors import InputError
 from pipelines.readers.input_file import TOO_LARGE, InputFile
@@ -11,6 +8,7 @@ from pipelines.readers.options import MAX_RECORD_CHARACTERS, ReadOptions
 from pipelines.readers.records import Fields, Record, no_text_column
 from pipelines.readers.tally import Tally
 
+BINARY = True
 _BATCH_ROWS = 256
 
 
@@ -22,11 +20,7 @@ def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    with ExitStack() as stack:
-        stream = file.seekable
-        if stream is None:  # Parquet's index is at its end.
-            stream = stack.enter_context(tempfile.TemporaryFile())
-            shutil.copyfileobj(file.binary, stream)
+    with file.random_access() as stream:
         try:
             table = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
             names = table.schema_arrow.names
@@ -39,7 +33,7 @@ def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record
                 if isinstance(text, str | bytes) and len(text) > MAX_RECORD_CHARACTERS:
                     tally.reject(TOO_LARGE, place)
                 else:
-                    yield from fields.documents(row, number, tally, place)
+                    yield from fields.documents(row, number, number, tally, place)
         except (pa.ArrowException, UnicodeDecodeError) as error:
             raise InputError(
                 f"{file.name} is truncated, damaged or not Parquet ({error}). Copy it again."

@@ -6,7 +6,7 @@ from extractors.base.documents import Document
 from extractors.text.prose import cut_point, tidy
 from pipelines.readers.input_file import InputFile
 from pipelines.readers.options import MAX_DOCUMENT_CHARACTERS, ReadOptions
-from pipelines.readers.records import NO_TEXT, Record, part_id
+from pipelines.readers.records import NO_TEXT, Record, part_id, title_of
 from pipelines.readers.tally import Tally
 
 
@@ -23,10 +23,6 @@ def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record
             yield Document(part_id(file.file_name, part), title, text, encyclopedic)
     if not part:
         tally.skip(NO_TEXT, file.name)
-
-
-def title_of(file: InputFile) -> str:
-    return (file.file_name.rpartition(".")[0] or file.file_name).replace("_", " ")
 
 
 def pieces(file: InputFile) -> Iterator[str]:

@@ -11,14 +11,19 @@ from extractors.text.wikitext.templates import MAX_DEPTH, TooDeeplyNestedError
 from pipelines.readers import (
     category_tables,
     delimited,
+    epub,
     json_lines,
+    mail,
     markdown,
     mediawiki_sql,
     mediawiki_xml,
     parquet,
+    pdf,
     plain_text,
+    web_pages,
     wikidata,
     wikiextractor,
+    word,
 )
 from pipelines.readers.input_file import InputFile, open_file
 from pipelines.readers.inputs import Input
@@ -28,7 +33,7 @@ from pipelines.readers.tally import Tally
 
 
 class InputFormat(Protocol):
-    """A module with these two functions."""
+    """A module with these two functions. One that reads no text sets `BINARY = True`."""
 
     def recognises(self, file: InputFile, options: ReadOptions) -> bool: ...
 
@@ -38,9 +43,14 @@ class InputFormat(Protocol):
 # The first that recognises a file reads it.
 FORMATS: dict[str, InputFormat] = {
     "parquet": parquet,
+    "pdf": pdf,
+    "docx": word,
+    "epub": epub,
     "markdown": markdown,
+    "email": mail,
     "sql": mediawiki_sql,
     "wikiextractor": wikiextractor,
+    "html": web_pages,
     "xml": mediawiki_xml,
     "wikidata": wikidata,
     "jsonl": json_lines,
@@ -49,15 +59,36 @@ FORMATS: dict[str, InputFormat] = {
     "text": plain_text,
 }
 _SYNONYMS = {"tsv": "csv", "json": "jsonl", "txt": "text", "md": "markdown", "mediawiki": "xml"}
+_SYNONYMS |= {"htm": "html", "eml": "email", "mbox": "email"}
 # A shorter file may have as many bad records as one of this length.
 _FEWEST_RECORDS_JUDGED = 50
 
 
 def read_records(input: Input, options: ReadOptions, tally: Tally) -> Iterator[Record]:
     """Stream an input. It is sound only if the stream ends without an `InputError`."""
-    own, records = Tally(), 0
+    own = Tally()
+    if len(input.paths) > 1:
+        records = mediawiki_sql.read_together(input.paths, options, own)
+        yield from _checked(records, input.name, options, own, tally)
+        return
+    with open_file(input.paths[0], options.encoding) as file:
+        yield from read_file(file, options, tally)
+
+
+def read_file(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
+    """The same, for a file that is open."""
+    reader, own = format_of(file, options), Tally()
+    if not getattr(reader, "BINARY", False):
+        file.require_text()
+    return _checked(reader.read(file, options, own), file.name, options, own, tally)
+
+
+def _checked(
+    stream: Iterator[Record], name: str, options: ReadOptions, own: Tally, tally: Tally
+) -> Iterator[Record]:
+    records = 0
     try:
-        for record in _records(input, options, own):
+        for record in stream:
             records += 1
             yield record
     finally:
@@ -65,24 +96,13 @@ def read_records(input: Input, options: ReadOptions, tally: Tally) -> Iterator[R
     total, share = records + own.dropped.total(), options.max_bad_share
     if own.malformed > min(share * max(total, _FEWEST_RECORDS_JUDGED), max(share, 0.5) * total):
         raise InputError(
-            f"{input.name}: too many bad records, {own.malformed:,} of {total:,}. Repair them, "
+            f"{name}: too many bad records, {own.malformed:,} of {total:,}. Repair them, "
             f"name the format with --input-format, or raise --max-bad-share from {share:g}.\n  "
             + "\n  ".join(own.describe())
         )
 
 
-def _records(input: Input, options: ReadOptions, tally: Tally) -> Iterator[Record]:
-    if len(input.paths) > 1:
-        yield from mediawiki_sql.read_together(input.paths, options, tally)
-        return
-    with open_file(input.paths[0], options.encoding) as file:
-        reader = _format_of(file, options)
-        if reader not in (parquet, mediawiki_sql):
-            file.require_text()
-        yield from reader.read(file, options, tally)
-
-
-def _format_of(file: InputFile, options: ReadOptions) -> InputFormat:
+def format_of(file: InputFile, options: ReadOptions) -> InputFormat:
     if options.format is not None:
         name = options.format.lower()
         if (reader := FORMATS.get(_SYNONYMS.get(name, name))) is None:

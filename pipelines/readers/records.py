@@ -1,7 +1,7 @@
 """What readers yield, and how a document is made from a text or from named fields."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from extractors.base.decoding import decode
@@ -14,7 +14,7 @@ from extractors.text.wikitext.extracts import prose_of_extract
 from extractors.text.wikitext.inline import decode_entities
 from extractors.text.wikitext.page import WikiPage
 from pipelines.readers.anchors import without_anchors
-from pipelines.readers.input_file import InputFile
+from pipelines.readers.input_file import STANDARD_INPUT, InputFile
 from pipelines.readers.languages import require_english_address
 from pipelines.readers.options import MAX_DOCUMENT_CHARACTERS, ReadOptions
 from pipelines.readers.tally import Tally
@@ -47,6 +47,25 @@ def documents(
         start, part = end, part + 1
 
 
+def title_of(file: InputFile) -> str:
+    return (file.file_name.rpartition(".")[0] or file.file_name).replace("_", " ")
+
+
+def file_documents(
+    file: InputFile, title: str, paragraphs: Iterable[str], options: ReadOptions, tally: Tally
+) -> Iterator[Document]:
+    """The document that a whole file is. Without a title of its own, it takes the file's name."""
+    tidied = filter(None, (tidy(" ".join(each.split())) for each in paragraphs))
+    title = one_line(title) or title_of(file)
+    if not options.verbatim:
+        text = "\n".join(tidied)
+        yield from documents(file.file_name, title, text, options.encyclopedic, tally, file.name)
+    elif text := "\n\n".join(tidied):
+        yield Document(file.name, title, text)
+    else:
+        tally.skip(NO_TEXT, file.name)
+
+
 def part_id(id: str, part: int) -> str:
     return id if part == 1 else f"{id}#{part}"
 
@@ -71,11 +90,20 @@ def column_key(name: str) -> str:
 
 def text_column(names: Sequence[str], options: ReadOptions) -> str | None:
     """Which of the names holds the text, in whatever case it is written."""
-    if options.text_column in names:
-        return options.text_column
+    return next(iter(_text_columns(names, options)), None)
+
+
+def _text_columns(names: Sequence[str], options: ReadOptions) -> list[str]:
+    """Those that may, the likeliest first."""
+    if options.text_column and options.text_column in names:
+        return [options.text_column]
     by_key = {column_key(name): name for name in reversed(names)}
     wanted = [column_key(options.text_column)] if options.text_column else TEXT_COLUMNS
-    return next((by_key[key] for key in wanted if key in by_key), None)
+    return (
+        [by_key["text"]]
+        if "text" in wanted and "text" in by_key
+        else [by_key[key] for key in wanted if key in by_key]
+    )
 
 
 def no_text_column(file: InputFile, names: Sequence[str], options: ReadOptions) -> InputError:
@@ -92,17 +120,20 @@ class Fields:
     def __init__(self, file: InputFile, names: Sequence[str], options: ReadOptions) -> None:
         by_key = {column_key(name): name for name in reversed(names)}
         self._file, self._options = file, options
-        self.text = text_column(names, options)
+        self._candidates = _text_columns(names, options)
+        self.text = next(iter(self._candidates), None)
         self._id, self._title, self._url, self._encyclopedic = (
             by_key.get(key) for key in ("id", "title", "url", "encyclopedic")
         )
-        used = (self.text, self._id, self._title, self._url, self._encyclopedic)
+        used = (*self._candidates, self._id, self._title, self._url, self._encyclopedic)
         self.used = list(dict.fromkeys(name for name in used if name is not None))
 
     def documents(
-        self, row: Mapping[Any, Any], number: int, tally: Tally, place: str
+        self, row: Mapping[Any, Any], number: int, line: int, tally: Tally, place: str
     ) -> Iterator[Document | Link]:
         """The document in the `number`th record of the file, and any links in its text."""
+        if len(self._candidates) > 1:
+            self._settle(row)
         text = row.get(self.text)
         if isinstance(text, bytes):
             text = decode(text, self._options.encoding)
@@ -113,8 +144,11 @@ class Fields:
                 "no text field" if self.text is None else "the text is not a string", place
             )
             return iter(())
-        id = _as_text(row.get(self._id)) or f"{self._file.file_name}:{number}"
-        title, url = _as_text(row.get(self._title)), _as_text(row.get(self._url))
+        id, title, url = (_as_text(row.get(name)) for name in (self._id, self._title, self._url))
+        if self._options.verbatim:
+            path = self._file.path if self._file.path == STANDARD_INPUT else self._file.name
+            return iter([Document(id or f"{path}:{line}", title, text or "")])
+        id = id or f"{self._file.file_name}:{number}"
         flag = _as_text(row.get(self._encyclopedic)).lower()
         encyclopedic = flag in ("true", "1", "yes") or self._options.encyclopedic
         if title and _WIKI_ADDRESS.search(url):
@@ -123,6 +157,14 @@ class Fields:
             title = decode_entities(title)  # WikiExtractor escapes it even in JSON
             return extract_documents(id, title, text or "", encyclopedic, tally, place)
         return documents(id, title, tidy(text or ""), encyclopedic, tally, place)
+
+    def _settle(self, row: Mapping[Any, Any]) -> None:
+        """A "document" beside a "sentence" may be its id. The text is the first with a space."""
+        for name in self._candidates:
+            value = row.get(name)
+            if isinstance(value, list) or " " in _as_text(value):
+                self.text, self._candidates = name, [name]
+                return
 
 
 def _as_text(value: object) -> str:

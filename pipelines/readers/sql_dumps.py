@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
-from extractors.base.decoding import choose_codec
 from extractors.base.errors import InputError
 from pipelines.readers.input_file import TOO_LARGE, InputFile
 from pipelines.readers.options import MAX_RECORD_CHARACTERS
@@ -108,7 +107,7 @@ def _statements(file: InputFile) -> Iterator[tuple[int, bytes]]:
 
 def _lines(file: InputFile) -> Iterator[bytes]:
     """Bytes, since sort keys are binary. But PowerShell saves `mysqldump`'s output as UTF-16."""
-    if choose_codec(file.head_bytes, file.encoding)[0].startswith("utf-8"):
+    if not file.is_wide and (not file.encoding or file.codec.lower().startswith("utf-8")):
         return iter(lambda: file.binary.readline(MAX_RECORD_CHARACTERS), b"")
     text = file.text()
     return iter(lambda: text.readline(MAX_RECORD_CHARACTERS).encode("utf-8", "replace"), b"")

@@ -1,16 +1,22 @@
 """Users' small tables: pairs to score, lists of terms, corrections."""
 
 import csv
+import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from extractors.base.errors import InputError
 from extractors.text.prose import one_line
-from pipelines.readers.input_file import display_name, open_file
+from pipelines.readers.input_file import open_file
 
 _MAX_TITLE_ROWS = 10
+_JSON_LINE = re.compile(r'\s*(?:\{\s*"|\[\s*".*\]\s*$)')
+_QUOTED_OR_DECIMAL = re.compile(r'"[^"]*"|(?<=;)-?\d+,\d+')
+
+Lines = dict[int, str]  # by their numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,40 +40,82 @@ def read_table(
     """The rows of a file, or of standard input for `-`. Each has at least `columns` cells.
 
     Cells are separated by tabs, or by semicolons or commas in a file with no tab. A list
-    (`columns=1`) is split at tabs only, so "Paris, Texas" stays whole.
+    (`columns=1`) without a header is split at tabs only, so "Paris, Texas" stays whole.
 
     If a row near the top holds the first `columns` names of `header`, in any case and order,
     it and the titles above it are dropped, and cells come in the order of `header`.
+    JSON lines are lists of cells, or objects with those names.
     """
-    path = os.fspath(path)
-    with open_file(path, encoding) as file:
+    with open_file(os.fspath(path), encoding) as file:
         file.require_text()
-        lines = file.text().read().rstrip("\x1a").split("\n")
-    delimiter = _delimiter(lines, columns)
-    rows = list(_rows(display_name(path), lines, delimiter))
-    rows = _below_header(rows, [name.casefold() for name in header], columns)
+        every = enumerate(file.text().read().rstrip("\x1a").split("\n"), 1)
+    lines = {n: line for n, line in every if line.strip() and not line.startswith("# ")}
+    names = [name.casefold() for name in header]
+    if _JSON_LINE.match(next(iter(lines.values()), "")):
+        rows = [_json_row(file.name, number, line, names) for number, line in lines.items()]
+    else:
+        rows = list(_rows(file.name, lines, _delimiter(file.name, lines, names, columns)))
+        rows = _below_header(_without_row_names(rows), names, columns)
     for row in rows:
         if len(row.cells) < columns or not all(row.cells[:columns]):
             expected = f" ({', '.join(header[:columns])})" if header else ""
             raise InputError(
                 f"{row.place}: expected {columns} value{'s' * (columns > 1)}{expected} separated "
-                f"by tabs, but found {lines[row.line - 1].strip()[:80]!r}."
+                f"by tabs, but found {lines[row.line].strip()[:80]!r}."
             )
     return rows
 
 
-def _delimiter(lines: list[str], columns: int) -> str:
-    if columns == 1 or any("\t" in line.strip() for line in lines):
+def _json_row(file: str, number: int, line: str, names: list[str]) -> TableRow:
+    with suppress(ValueError, RecursionError):
+        cells = json.loads(line)
+        if isinstance(cells, dict):
+            by_name = {name.casefold(): value for name, value in cells.items()}
+            cells = [by_name.get(name) for name in names]
+        if isinstance(cells, list) and not any(isinstance(cell, list | dict) for cell in cells):
+            texts = ("" if cell is None else one_line(str(cell)) for cell in cells)
+            return TableRow(tuple(texts), file, number)
+    raise InputError(
+        f"{file}, line {number}: expected a JSON list of strings, or an object with "
+        f"{', '.join(names)}. Write one on each line."
+    )
+
+
+def _delimiter(file: str, lines: Lines, names: list[str], columns: int) -> str:
+    if any("\t" in line.strip() for line in lines.values()):
         return "\t"
-    return max(";,|", key=lambda mark: sum(line.count(mark) >= columns - 1 for line in lines))
+    top = list(lines.values())[:_MAX_TITLE_ROWS] if names else []
+    for line in top:
+        for mark in ";,|":
+            cells = [one_line(cell).casefold() for cell in split_line(line, mark)]
+            if len(cells) > 1 and set(names[:columns]) <= set(cells):
+                return mark
+    bare = [_QUOTED_OR_DECIMAL.sub("", line) for line in lines.values()]
+    # A mark with a space after it is more likely punctuation.
+    tight = [mark for mark in ";,|" if all(re.search(rf"\{mark}(?! )", line) for line in bare)]
+    if columns == 1:
+        if tight and len(bare) > 1:
+            raise InputError(
+                f"{file} has {tight[0]!r} on every line, so it may be a table or a list. Put a "
+                f"header with the column {names[0] if names else 'term'!r} above it, or quote "
+                "each line."
+            )
+        return "\t"
+    fitting = {mark: sum(line.count(mark) >= columns - 1 for line in bare) for mark in ";,|"}
+    best = [mark for mark, count in fitting.items() if count == max(fitting.values())]
+    if len(likely := [mark for mark in best if mark in tight]) > 1 and bare:
+        raise InputError(
+            f"{file} can be split at {likely[0]!r} or at {likely[1]!r}. Separate its cells with "
+            "tabs, or put a header above them."
+        )
+    return (likely or best)[0]
 
 
-def _rows(file: str, lines: list[str], delimiter: str) -> Iterator[TableRow]:
-    for number, line in enumerate(lines, 1):
-        if line.startswith("# ") or line.strip().lower() == f"sep={delimiter}":
-            continue
-        cells = tuple(map(one_line, split_names(line, delimiter)))
-        if any(cells):
+def _rows(file: str, lines: Lines, delimiter: str) -> Iterator[TableRow]:
+    quotes_all = len(lines) > 1 and all(line.startswith('"') for line in lines.values())
+    for number, line in lines.items():
+        cells = tuple(map(one_line, (split_line if quotes_all else split_names)(line, delimiter)))
+        if any(cells) and line.strip().lower() != f"sep={delimiter}":
             yield TableRow(cells, file, number)
 
 
@@ -87,11 +135,21 @@ def split_names(line: str, delimiter: str) -> list[str]:
     return split_line(line, delimiter)
 
 
+def _without_row_names(rows: list[TableRow]) -> list[TableRow]:
+    """R numbers its rows, and gives that column no place in the header."""
+    if len(rows) < 2 or not all(
+        len(row.cells) == len(rows[0].cells) + 1 and row.cells[0].isdecimal() for row in rows[1:]
+    ):
+        return rows
+    return [rows[0], *(replace(row, cells=row.cells[1:]) for row in rows[1:])]
+
+
 def _below_header(rows: list[TableRow], names: list[str], columns: int) -> list[TableRow]:
     for index, candidate in enumerate(rows[:_MAX_TITLE_ROWS] if names else []):
         found = [cell.casefold() for cell in candidate.cells]
-        # In the middle of a list, "term" is just another term.
-        set_apart = columns > 1 or index == 0 or rows[index - 1].line < candidate.line - 1
+        # Straight after other rows, "term" is just another term.
+        follows_titles = all(sum(map(bool, row.cells)) < columns for row in rows[:index])
+        set_apart = follows_titles or rows[index - 1].line < candidate.line - 1
         if set_apart and set(names[:columns]) <= set(found):
             return [
                 TableRow(tuple(cells.get(name, "") for name in names), row.file, row.line)

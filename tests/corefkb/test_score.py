@@ -63,3 +63,9 @@ def test_extract_prints_json_lines():
 def test_average_precision_does_not_reward_ties():
     assert average_precision(np.zeros(4), np.array([1, 1, 0, 0])) == 0.5
     assert average_precision(np.array([3, 2, 1]), np.array([1, 0, 1])) == pytest.approx(5 / 6)
+
+
+def test_no_cell_can_run_as_a_formula(cli, farm_kb, tmp_path):
+    (tmp_path / "pairs").write_text("=1+1\t@SUM(A1)\n")
+    result = cli("score", "hypernym", tmp_path / "pairs", "--kb", farm_kb)
+    assert result.stdout == "'=1+1\t'@SUM(A1)\t\n"

@@ -121,7 +121,9 @@ def test_a_file_cut_inside_a_record_fails(saved, format):
         ('id,text\n1,"Cut in the mid', "a", "truncated"),
         ('{"review": "Fine."}\n', "a", "'review'.*--text-column"),
         ("Not JSON.\nAt all.\n", "a.jsonl", "too many bad records, 2 of 2"),
-        ("<!DOCTYPE html><p>Hello", "a", "XML or HTML"),
+        ("<?xml version='1.0'?><note>Hello</note>", "a", "is XML"),
+        ('<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0"/></svg>', "a", "is XML"),
+        (r"{\rtf1\ansi Hello}", "a", "RTF"),
         (
             '<doc id="1" url="https://de.wikipedia.org/wiki?curid=1" title="A">\nEin.\n</doc>',
             "a",
@@ -256,3 +258,44 @@ def test_a_record_over_the_limit_is_skipped(saved, format):
     items, tally = read(saved(FILES[format].replace("Otters swim; fast.", giant)))
     assert [item.title for item in items] == ["Fauré"]
     assert "over the limit" in "".join(tally.dropped)
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        (
+            "NESTLÉ’s plant.\n\n“Strauß”.\n\nZoë".encode("cp1252"),
+            'NESTLÉ\'s plant.\n"Strauß".\nZoë',
+        ),
+        ("Fauré – a café.\n\n".encode() + "Zoë".encode("cp1252"), "Fauré – a café.\nZoë"),
+        (b"Plain words.\n\n" * 30_000 + b"Faur\xe9", "Plain words.\n" * 30_000 + "Fauré"),
+    ],
+    ids=["also valid UTF-8 in places", "two files joined", "in a later block"],
+)
+def test_windows_1252(saved, data, text):
+    assert texts(saved(data)) == [text]
+
+
+def test_a_hyphen_at_a_line_end_goes_unless_it_joins_two_words(saved):
+    wrapped = (
+        "The orchestra bought several new instru-\nments from a maker who is well-\nknown here."
+    )
+    assert texts(saved(wrapped)) == [
+        "The orchestra bought several new instruments from a maker who is well-known here."
+    ]
+
+
+def test_of_two_likely_columns_the_text_is_the_one_with_prose(saved):
+    assert texts(saved("document,sentence\ndoc1,Otters swim.\ndoc1,Yes.\n")) == [
+        "Otters swim.",
+        "Yes.",
+    ]
+    assert texts(saved("document,sentence\nOtters swim.,1\n")) == ["Otters swim."]
+
+
+@pytest.mark.parametrize("mark", ["\t", ","])
+def test_two_stray_quotes_do_not_make_one_cell_of_the_rows_between(saved, mark):
+    rows = ['"Otters swim.', "Oaks grow.", 'It is 12"', "Last."]
+    table = f"id{mark}text\n" + "".join(f"{n}{mark}{row}\n" for n, row in enumerate(rows))
+    assert texts(saved(table)) == rows
+    assert texts(saved(f'id{mark}text\n1{mark}"One.\nTwo, three."\n')) == ["One.\nTwo, three."]

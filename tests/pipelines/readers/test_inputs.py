@@ -1,10 +1,13 @@
+import json
 import os
 import subprocess
 import sys
+from urllib.parse import urlsplit
 
 import pytest
 
 from extractors.base.errors import InputError
+from pipelines.execution import files
 from pipelines.readers import Exclusions, find_inputs, read_table
 from tests.support import ROOT
 
@@ -124,3 +127,80 @@ def test_a_short_row_is_refused_with_its_line(tmp_path):
 def test_a_quoted_cell_may_hold_a_tab(tmp_path):
     (tmp_path / "pairs").write_text('Bach\t"the\tcomposer"\n')
     assert read_table(tmp_path / "pairs", columns=2)[0].cells == ("Bach", "the composer")
+
+
+PAIRS = [("dog", "animal"), ("trout", "fish")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"term"\t"other"\n"1"\t"dog"\t"animal"\n"2"\t"trout"\t"fish"\n',
+        '"","term","other"\n"1","dog","animal"\n"2","trout","fish"\n',
+        'dog,animal,"see a; b"\ntrout,fish,"c; d"\n',
+        "dog,animal,see a; b\ntrout,fish,c; d\n",
+        "dog;animal;0,5\ntrout;fish;1,25\n",
+        '{"term": "dog", "other": "animal"}\n{"Other": "fish", "Term": "trout", "n": 2}\n',
+        '["dog", "animal"]\n["trout", "fish"]\n',
+    ],
+)
+def test_pairs_as_other_tools_write_them(tmp_path, content):
+    (tmp_path / "pairs").write_text(content)
+    rows = read_table(tmp_path / "pairs", columns=2, header=("term", "other"))
+    assert [row.cells[:2] for row in rows] == PAIRS
+
+
+def test_a_pair_that_looks_like_the_header_is_a_pair(tmp_path):
+    (tmp_path / "pairs").write_text("dog\tanimal\nother\tterm\ntrout\tfish\n")
+    assert len(read_table(tmp_path / "pairs", columns=2, header=("term", "other"))) == 3
+
+
+@pytest.mark.parametrize(
+    "content", ["term,count\nnurse,3\nband,5\n", '"term"\t"score"\n"nurse"\t3\n"band"\t5\n']
+)
+def test_a_list_may_be_a_column_of_a_table(tmp_path, content):
+    (tmp_path / "terms").write_text(content)
+    rows = read_table(tmp_path / "terms", columns=1, header=("term",))
+    assert [row.cells for row in rows] == [("nurse",), ("band",)]
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "cause"),
+    [("nurse,3\nband,5\n", 1, "a table or a list"), ("a,b;c\nd,e;f\n", 2, "at ';' or at ','")],
+)
+def test_an_ambiguous_table_is_refused(tmp_path, content, columns, cause):
+    (tmp_path / "table").write_text(content)
+    with pytest.raises(InputError, match=cause):
+        read_table(tmp_path / "table", columns=columns, header=("term", "other")[:columns])
+
+
+def test_a_file_url_is_a_path(corpus):
+    assert names((corpus / "a[1].txt").as_uri(), (corpus / "sub").as_uri()) == ["a[1].txt", "c.txt"]
+
+
+def test_hdfs_is_walked_a_level_at_a_time(stub_server):
+    sizes = {"/corpus/a.txt": 5, "/corpus/sub/deep/b.txt": 7, "/corpus/sub/empty.txt": 0}
+
+    def status(path):
+        kind = "FILE" if path in sizes else "DIRECTORY"
+        return {"type": kind, "length": sizes.get(path, 0), "modificationTime": 0}
+
+    def webhdfs(request):
+        path = urlsplit(request.path).path.removeprefix("/webhdfs/v1").rstrip("/")
+        below = {name[len(path) :].split("/")[1] for name in sizes if name.startswith(f"{path}/")}
+        if path not in sizes and not below:
+            missing = {"exception": "FileNotFoundException", "message": "File does not exist"}
+            return 404, {}, json.dumps({"RemoteException": missing}).encode()
+        listed = [status(f"{path}/{name}") | {"pathSuffix": name} for name in sorted(below)]
+        listed = listed or [status(path) | {"pathSuffix": ""}]
+        reply = {"FileStatus": status(path), "FileStatuses": {"FileStatus": listed}}
+        return 200, {}, json.dumps(reply).encode()
+
+    port = urlsplit(stub_server(webhdfs)).port
+    files.configure(["--hdfs_host=127.0.0.1", f"--hdfs_port={port}", "--hdfs_user=reader"])
+    try:
+        assert names("hdfs://corpus") == ["a.txt", "b.txt", "empty.txt"]
+        assert files.files_under("hdfs://corpus/sub") == {"deep/b.txt": 7, "empty.txt": 0}
+        assert files.files_under("hdfs://nowhere") == {}
+    finally:
+        files.configure([])
