@@ -64,7 +64,7 @@ def download(
     with closing(Mirror(mirror, contact)) as server:
         dump = find_dump(server, wiki, date=date, categories=categories)
         if dry_run:
-            print("\n".join(f"{server.address}/{file.path}" for file in dump.files))
+            print("\n".join(server.url_of(file.path) for file in dump.files))
             return
         folder = output or Path(f"{wiki}-{dump.date}")
         note(f"{wiki} of {dump.date}: {counted(len(dump.files), 'file')} into {folder}")

@@ -49,6 +49,11 @@ class Store(ABC):
     location: str  # an absolute path, or a URL without its password
     short_name: str  # of its layer in a stack
 
+    @property
+    def overwrites(self) -> int:
+        """How often a file was found changed in place. Nothing read before that may be kept."""
+        return 0
+
     @abstractmethod
     def snapshot(self, *, previous: bool = False) -> AbstractContextManager[Snapshot]:
         """The build that is published now, or the one kept for rollback.

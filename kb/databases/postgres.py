@@ -45,7 +45,7 @@ _REFUSALS = ("does not exist", "authentication failed", "no password", "pg_hba.c
 
 class PostgresStore(Store):
     def __init__(self, url: URL, label: str) -> None:
-        self.label = label
+        self.label, self._given = label, url
         self.schema = str(url.query.get("schema", DEFAULT_SCHEMA))
         self.short_name = (url.database or "") if self.schema == DEFAULT_SCHEMA else self.schema
         self.short_name = self.short_name or DEFAULT_SCHEMA
@@ -94,6 +94,9 @@ class PostgresStore(Store):
             raise self.explain(error.orig or error) from None
         except PoolTimeoutError:
             raise UnavailableError(f"every connection to {self.label} is busy.") from None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PostgresStore, (self._given, self.label)
 
     def _enter(self, connection: Connection, prefix: str) -> Manifest:
         table = self._manifest_tables[prefix]
@@ -146,7 +149,8 @@ class PostgresStore(Store):
                 f"{self.label} refused this role: {cause}. A reader needs USAGE on the schema "
                 f"{self.schema} and SELECT on its tables; a builder must own them."
             )
-        if not isinstance(error, psycopg.OperationalError | psycopg.InterfaceError):
+        is_outage = isinstance(error, psycopg.OperationalError | psycopg.InterfaceError)
+        if not is_outage or isinstance(error, psycopg.errors.ProgramLimitExceeded):
             return InputError(f"{self.label} cannot be used as a knowledge base: {cause}.")
         if not self._has_connected and any(words in cause for words in _REFUSALS):
             return InputError(

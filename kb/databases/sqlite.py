@@ -3,9 +3,11 @@
 import os
 import sqlite3
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, QueuePool, create_engine, select
 from sqlalchemy.exc import DatabaseError
@@ -17,6 +19,7 @@ from kb.schema.base import manifest as manifest_table
 
 APPLICATION_ID = b"CRKB"  # bytes 68 to 71 of the file
 _MAGIC = b"SQLite format 3\0"
+_SETTLING_SECONDS = 0.2  # a copy that is still under way shows within this
 
 
 def library_version() -> str:
@@ -72,12 +75,28 @@ def is_knowledge_base_file(path: Path) -> bool:
     return True
 
 
+class _Identity(NamedTuple):
+    process: int  # a connection must not be used on both sides of a fork
+    inode: int
+    size: int
+    modified: int
+
+    @classmethod
+    def of(cls, path: Path) -> "_Identity | None":
+        try:
+            found = path.stat()
+        except OSError:
+            return None
+        return cls(os.getpid(), found.st_ino, found.st_size, found.st_mtime_ns)
+
+
 class SqliteStore(Store):
     def __init__(self, path: Path, label: str) -> None:
         self.path = path.absolute()
         self.label, self.location = label, os.path.abspath(path)
         self.short_name = path.stem
-        self._identity: tuple[int, ...] | None = None
+        self._identity: _Identity | None = None
+        self._overwrites = 0
         self._engine = create_engine(
             "sqlite://", creator=self._connect, poolclass=QueuePool, pool_size=8, max_overflow=-1
         )
@@ -98,25 +117,32 @@ class SqliteStore(Store):
             with SqliteStore(path, str(path)) as store, store.snapshot() as snapshot:
                 yield snapshot
             return
-        self._notice_replacement()
+        identity = self._notice_replacement()
         try:
             with self._engine.connect() as connection:
                 yield Snapshot(connection, self._manifest_of(connection))
-        except DatabaseError as error:
-            if is_anothers(error, self.label):
+        except Exception as error:
+            # Pages of two builds can make anything go wrong.
+            self._require_unchanged(identity)
+            if not isinstance(error, DatabaseError) or is_anothers(error, self.label):
                 raise
             raise self._damaged(error.orig) from error
+        self._require_unchanged(identity)
 
-    def _notice_replacement(self) -> None:
+    @property
+    def overwrites(self) -> int:
+        return self._overwrites
+
+    def _notice_replacement(self) -> "_Identity | None":
         """An open connection stays with its file, so a new file needs new connections."""
-        try:
-            found = self.path.stat()
-            # The process id too: a connection must not be used on both sides of a fork.
-            identity = (os.getpid(), found.st_ino, found.st_size, found.st_mtime_ns)
-        except OSError:
-            identity = None
+        identity = _Identity.of(self.path)
         if identity is not None and identity == self._identity:
-            return
+            return identity
+        if identity and self._identity and identity.inode == self._identity.inode:
+            self._overwrites += 1
+            if identity.process == self._identity.process:
+                time.sleep(_SETTLING_SECONDS)
+                self._require_unchanged(identity)
         try:
             check_file(self.path, self.label)
         except NoBuildError as error:
@@ -125,6 +151,19 @@ class SqliteStore(Store):
             raise _GoneError(str(error)) from None
         self._engine.dispose()
         self._identity = identity
+        return identity
+
+    def _require_unchanged(self, before: "_Identity | None") -> None:
+        """A file that is renamed away stays whole. One that is copied over does not."""
+        now = _Identity.of(self.path)
+        if before and now and now.inode == before.inode and now != before:
+            raise UnavailableError(
+                f"{self.label} was overwritten while it was being read. Try again. To replace a "
+                "knowledge base without a gap, use `corefkb copy`, or rename a file over it."
+            ) from None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SqliteStore, (self.path, self.label)
 
     def _manifest_of(self, connection: Connection) -> Manifest:
         if "manifest" not in connection.info:

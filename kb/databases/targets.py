@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
@@ -13,6 +14,7 @@ from kb.databases.sqlite import SqliteStore
 
 Target = str | os.PathLike[str]
 
+_HOSTS = re.compile(r"postgres[\w+]*://(?:[^@/]*@)?(?P<hosts>[^/?@]*)(?=[/?]|$)")
 _URL_PASSWORD = re.compile(r"(:/+[^:/]*:).*@", re.DOTALL)
 _NAMED_PASSWORD = re.compile(r"(password\s*=\s*)('[^']*'|[^&\s]*)", re.IGNORECASE)
 
@@ -54,7 +56,7 @@ def redact(target: Target) -> str:
 
 def _parse(text: str) -> URL:
     try:
-        url = make_url(text)
+        url = _with_hosts_as_options(text)
     except (ArgumentError, ValueError):
         url = None
     # A bare @ ends a password early, and the driver would then print the rest as a host name.
@@ -64,3 +66,19 @@ def _parse(text: str) -> URL:
             "with %40 for an @ in the password."
         )
     return url
+
+
+def _with_hosts_as_options(text: str) -> URL:
+    """libpq's URLs may list several hosts, or a socket's folder. SQLAlchemy needs options."""
+    found = _HOSTS.match(text)
+    if not found or not set(found["hosts"]) & set(",%"):
+        return make_url(text)
+    url = make_url(text[: found.start("hosts")] + text[found.end("hosts") :])
+    hosts, ports = [], []
+    for each in found["hosts"].split(","):
+        host, port = re.fullmatch(r"(.*?)(?::(\d*))?", each).groups()  # type: ignore[union-attr]
+        hosts.append(unquote(host.strip("[]")))
+        ports.append(port or "")
+    return url.update_query_dict(
+        {"host": ",".join(hosts)} | ({"port": ",".join(ports)} if any(ports) else {})
+    )

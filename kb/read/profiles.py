@@ -33,6 +33,7 @@ _CERTAIN = 0.97  # for what grammar all but settles; the rest is shared, so noth
 _USUAL = dict(
     zip((*USES, *FIRST_USES), (0.29, 0.13, 0.02, 0.08, 0.4, 0.14, 0.25, 0.06), strict=True)
 )
+_INTERNAL = ("term_id", "ends_names")
 _ENOUGH_USES = 10  # for a compound to speak for itself
 
 
@@ -61,9 +62,10 @@ class Profile:
     usage: Mapping[str, float] = field(default_factory=dict)  # over `USES` and `FIRST_USES`
     basis: str | None = None  # phrase, head, first name, last word or honorific
     matched: str | None = None  # the words that were found
-    surname: bool = False  # a single word, which ends more people's names than it begins
+    surname: bool = False  # it `ends_names`, and mostly stands for a person
     term_id: int | None = None
     reasons: tuple[str, ...] = ()  # among `kb.schema.profiles.REASONS`
+    ends_names: bool = False  # a single word, which ends more people's names than it begins
 
     @property
     def semantic_class(self) -> str | None:
@@ -74,7 +76,7 @@ class Profile:
         return sum(self.counts.values())
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {name: value for name, value in vars(self).items() if name != "term_id"}
+        fields = {name: value for name, value in vars(self).items() if name not in _INTERNAL}
         return fields | {"class": self.semantic_class}
 
 
@@ -187,7 +189,7 @@ def _profile(
         # Victoria Station is a station.
         person = known[1][1].classes[CLASSES.index("person")]
         chosen, row = known[1] if person < PER_MILLE / 4 else known[0]
-    genders = _shares(row.genders, GENDERS)
+    genders, ends_names = _shares(row.genders, GENDERS), _ends_names(chosen, rows)
     return Profile(
         **values,
         **(_all_but_certainly("plural") if chosen.plural else genders),
@@ -196,7 +198,8 @@ def _profile(
         counts=dict(zip(GENDERS, row.counts, strict=True)),
         basis=chosen.basis,
         matched=chosen.text,
-        surname=_is_surname(chosen, rows),
+        surname=ends_names and row.classes[CLASSES.index("person")] >= PER_MILLE / 2,
+        ends_names=ends_names,
         term_id=chosen.id,
         reasons=_reasons(row.reasons),
     )
@@ -207,7 +210,7 @@ def _reasons(bits: int) -> tuple[str, ...]:
     return tuple(name for bit, name in enumerate(REASONS) if bits >> bit & 1)
 
 
-def _is_surname(word: _Candidate, rows: Mapping[tuple[int, int], ProfileRow]) -> bool:
+def _ends_names(word: _Candidate, rows: Mapping[tuple[int, int], ProfileRow]) -> bool:
     first, last = (rows.get((word.id, role)) for role in (Role.FIRST_WORD, Role.HEAD_WORD))
     people = [sum(row.counts[:2]) if row else 0 for row in (first, last)]
     return word.role is not Role.FIRST_WORD and people[1] > people[0]

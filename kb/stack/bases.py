@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from kb.databases.base import Store
 from kb.databases.sqlite import SqliteStore
@@ -17,6 +18,9 @@ class StarterStore(SqliteStore):
         from kb.starter import unpacked_starter
 
         super().__init__(unpacked_starter(), label="the starter knowledge base")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return StarterStore, ()  # another machine has its own
 
 
 def location_of(store: Store) -> str:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from extractors.base.errors import CorefkbError, InputError, UnavailableError
 from extractors.base.terms import stable_hash
@@ -67,6 +67,7 @@ class _Shared(NamedTuple):
     layers: list[tuple[str, Keys | None]]
     memos: list[Memo]  # for each layer but the lowest, from the bottom
     aliases: AliasTable | None
+    overwrites: int = 0
 
 
 class StackStore(Store):
@@ -104,13 +105,21 @@ class StackStore(Store):
         for store in (self.top, *self._bases.values()):
             store.close()
 
+    @property
+    def overwrites(self) -> int:
+        return sum(store.overwrites for store in (self.top, *list(self._bases.values())))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return StackStore, (self.top,)
+
     def _stack(self, held: ExitStack) -> Stack:
+        before = self.overwrites
         top = _Opened(self.top, held.enter_context(self.top.snapshot()))
         self._open_bases(top, held, [self.top], {})
         opened = _from_the_top(top)
         builds, shared = [each.snapshot.manifest.build for each in opened], self._shared
-        if shared is None or shared.builds != builds:
-            shared = self._shared = _work_out(opened, builds)
+        if shared is None or shared.builds != builds or shared.overwrites != self.overwrites:
+            shared = self._shared = _work_out(opened, builds)._replace(overwrites=before)
         layers = [
             Layer(name, each.store, each.snapshot, keys)
             for (name, keys), each in zip(shared.layers, opened, strict=True)

@@ -23,6 +23,7 @@ _ARROW_TYPES = (
     (Text, pa.string()),
     (LargeBinary, pa.binary()),
 )
+_LONGEST_INDEXED = 2_600  # bytes. An entry of a PostgreSQL index holds 2,704
 # Small row groups, so that a range of keys can be read out of a sorted part.
 _PARQUET = {"use_dictionary": False, "row_group_size": 32_768}
 
@@ -47,7 +48,28 @@ def write_part(table: str, rows: pa.Table, file: Path | BinaryIO) -> None:
         else pa.nulls(rows.num_rows, field.type)
         for field in schema
     ]
-    pq.write_table(pa.table(columns, schema=schema), file, **_PARQUET)
+    pq.write_table(_indexable(table, pa.table(columns, schema=schema)), file, **_PARQUET)
+
+
+def _indexable(table: str, rows: pa.Table) -> pa.Table:
+    """Text too long for an index is cut short. Where it is part of the key, its row is left out.
+
+    Both databases get the same rows. A term is found by the hash of its whole spelling.
+    """
+    described = metadata.tables[table]
+    indexed = {column for index in described.indexes for column in index.columns}
+    for column in described.columns:
+        if isinstance(column.type, Text) and (column.primary_key or column in indexed):
+            values = rows[column.name]
+            is_long = pc.fill_null(pc.greater(pc.binary_length(values), _LONGEST_INDEXED), False)
+            if not pc.any(is_long).as_py():
+                continue
+            if column.primary_key:
+                rows = rows.filter(pc.invert(is_long))
+            else:
+                cut = pc.if_else(is_long, pc.utf8_slice_codeunits(values, 0, 600), values)
+                rows = rows.set_column(rows.column_names.index(column.name), column.name, cut)
+    return rows
 
 
 class Staging:

@@ -95,8 +95,13 @@ class _Crawler:
         self, title: str, has_no_page: bool, on_note: Callable[[str], None]
     ) -> None:
         # A category can have members and no page, or a page and no members.
-        if self._members(title, cmlimit=1)["query"].get("categorymembers"):
-            return
+        # The API may drop a whole batch, of files for example, and still have more.
+        position: Reply | None = {}
+        while position is not None:
+            reply = self._members(title, cmlimit="max" if position else 1, **position)
+            if reply["query"].get("categorymembers"):
+                return
+            position = self.api.next_position(reply, position)
         if has_no_page:
             raise InputError(
                 f"{title!r} does not exist on {self.api.address}. Check its spelling and capitals."

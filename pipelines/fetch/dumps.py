@@ -63,7 +63,9 @@ def find_dump(
         raise InputError(f"--date {date!r} must be written YYYYMMDD or YYYY-MM-DD.")
     if wiki in _WIKIDATA:
         return _find_wikidata(mirror, date, categories)
-    runs, exports = _dates(mirror, wiki, date), _dates(mirror, f"{_EXPORTS}/{wiki}", date)
+    of_runs = _folder(mirror, wiki, f"dumps/{wiki}")
+    of_exports = _folder(mirror, *_others(mirror, f"{_EXPORTS}/{wiki}"))
+    runs, exports = _dates(mirror, of_runs, date), _dates(mirror, of_exports, date)
     if not runs and not exports:
         raise InputError(
             f"{mirror.address} has no dumps of {wiki!r}. "
@@ -71,15 +73,15 @@ def find_dump(
         )
     # Of two dumps of one day the first wins, and a run's files are smaller: no talk pages.
     found = [
-        *_newest(runs, lambda day: _run_articles(mirror, wiki, day)),
-        *_newest(exports, lambda day: _export(mirror, wiki, day)),
+        *_newest(runs, lambda day: _run_articles(mirror, of_runs, day)),
+        *_newest(exports, lambda day: _export(mirror, of_exports, day)),
     ]
     if not found:
         raise _no_complete_dump(mirror, wiki, date)
     dump = max(found, key=lambda dump: dump.date)
     if not categories:
         return dump
-    for tables in _newest(runs, lambda day: _run_tables(mirror, wiki, day)):
+    for tables in _newest(runs, lambda day: _run_tables(mirror, of_runs, day)):
         return Dump(dump.date, dump.files + tables.files)
     raise UnavailableError(
         f"{mirror.address} has no complete set of SQL tables for {wiki}. Leave out --categories: "
@@ -90,7 +92,8 @@ def find_dump(
 def _find_wikidata(mirror: Mirror, date: str | None, categories: bool) -> Dump:
     if categories:
         raise InputError("Wikidata's dump has no SQL tables. Leave out --categories.")
-    for dump in _newest(_dates(mirror, _ENTITIES, date), lambda day: _entities(mirror, day)):
+    folder = _folder(mirror, _ENTITIES, *_others(mirror, "other/wikibase/wikidatawiki"))
+    for dump in _newest(_dates(mirror, folder, date), lambda day: _entities(mirror, folder, day)):
         return dump
     raise _no_complete_dump(mirror, "Wikidata", date)
 
@@ -102,9 +105,9 @@ def _no_complete_dump(mirror: Mirror, wiki: str, date: str | None) -> CorefkbErr
     return UnavailableError(f"{problem}. Try later, or try another --mirror.")
 
 
-def _entities(mirror: Mirror, date: str) -> list[DumpFile]:
+def _entities(mirror: Mirror, series: str, date: str) -> list[DumpFile]:
     """Many dates have only RDF or lexemes. gzip is the larger file, but far quicker to read."""
-    folder = f"{_ENTITIES}/{date}"
+    folder = f"{series}/{date}"
     for algorithm in ("sha1", "md5"):
         listed = mirror.text(f"{folder}/wikidata-{date}-{algorithm}sums.txt") or ""
         for ending in ("gz", "bz2"):
@@ -112,6 +115,16 @@ def _entities(mirror: Mirror, date: str) -> list[DumpFile]:
             if found := re.search(rf"(?m)^([0-9a-fA-F]+) [ *]?{re.escape(name)}\s*$", listed):
                 return [DumpFile(folder, name, algorithm, found[1].lower())]
     return []
+
+
+def _others(mirror: Mirror, folder: str) -> list[str]:
+    """Some mirrors keep `other/` beside `dumps/`, and not inside it. Either root will do."""
+    return [folder, f"../{folder}"] if mirror.address.endswith("/dumps") else [folder]
+
+
+def _folder(mirror: Mirror, usual: str, *others: str) -> str:
+    listed = (each for each in (usual, *others) if others and mirror.text(f"{each}/") is not None)
+    return next(listed, usual)
 
 
 def _dates(mirror: Mirror, folder: str, wanted: str | None) -> list[str]:
@@ -126,27 +139,27 @@ def _newest(dates: list[str], files_of: Callable[[str], list[DumpFile]]) -> Iter
             return
 
 
-def _export(mirror: Mirror, wiki: str, date: str) -> list[DumpFile]:
-    folder = f"{_EXPORTS}/{wiki}/{date[:4]}-{date[4:6]}-{date[6:]}/xml/bzip2"
+def _export(mirror: Mirror, series: str, date: str) -> list[DumpFile]:
+    folder = f"{series}/{date[:4]}-{date[4:6]}-{date[6:]}/xml/bzip2"
     lines = _CHECKSUM_LINE.findall(mirror.text(f"{folder}/SHA256SUMS") or "")
     return [DumpFile(folder, name, "sha256", checksum.lower()) for checksum, name in lines]
 
 
-def _run_articles(mirror: Mirror, wiki: str, date: str) -> list[DumpFile]:
-    jobs = _jobs(mirror, wiki, date)
+def _run_articles(mirror: Mirror, series: str, date: str) -> list[DumpFile]:
+    jobs = _jobs(mirror, series, date)
     files = next(filter(None, map(jobs.get, _ARTICLE_JOBS)), [])
     return [file for file in files if "multistream-index" not in file.name]
 
 
-def _run_tables(mirror: Mirror, wiki: str, date: str) -> list[DumpFile]:
-    jobs = _jobs(mirror, wiki, date)
+def _run_tables(mirror: Mirror, series: str, date: str) -> list[DumpFile]:
+    jobs = _jobs(mirror, series, date)
     names = [*_TABLE_JOBS, _OPTIONAL_TABLE_JOB] if _OPTIONAL_TABLE_JOB in jobs else _TABLE_JOBS
     return [file for name in names for file in jobs[name]] if all(map(jobs.get, names)) else []
 
 
-def _jobs(mirror: Mirror, wiki: str, date: str) -> dict[str, list[DumpFile]]:
+def _jobs(mirror: Mirror, series: str, date: str) -> dict[str, list[DumpFile]]:
     """The files of each job that matters here. One that is not done has none."""
-    folder = f"{wiki}/{date}"
+    folder = f"{series}/{date}"
     wanted = (*_ARTICLE_JOBS, *_TABLE_JOBS, _OPTIONAL_TABLE_JOB)
     try:
         jobs = json.loads(mirror.text(f"{folder}/dumpstatus.json") or "")["jobs"]

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from typing import TypeVar
+from urllib.parse import urljoin
 
 import httpx
 
@@ -28,6 +29,9 @@ class Mirror:
     def close(self) -> None:
         self.client.close()
 
+    def url_of(self, path: str) -> str:
+        return urljoin(f"{self.address}/", path)
+
     def text(self, path: str) -> str | None:
         """A small file, or None if the server has no such thing."""
 
@@ -50,7 +54,9 @@ class Mirror:
                 status = error.response.status_code
                 cause = f"HTTP status {status}"
                 if status != 429 and status < 500:
-                    raise UnavailableError(f"{self.address}/{path} answers with {cause}.") from None
+                    advice = politeness.FORBIDDEN_ADVICE * (status == 403)
+                    message = f"{self.url_of(path)} answers with {cause}.{advice}"
+                    raise UnavailableError(message) from None
                 wait = politeness.retry_after(error.response)
             except httpx.RequestError as error:
                 cause = str(error) or type(error).__name__
@@ -58,7 +64,7 @@ class Mirror:
             furthest = max(furthest, bytes_done())
             if failures > politeness.RETRIES:
                 raise UnavailableError(
-                    f"{self.address}/{path} cannot be fetched ({cause}). "
+                    f"{self.url_of(path)} cannot be fetched ({cause}). "
                     "Run the same command later to resume, or try another --mirror."
                 )
             time.sleep(self._retry_wait * 2 ** (failures - 1) if wait is None else wait)

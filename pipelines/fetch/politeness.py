@@ -15,6 +15,10 @@ TIMEOUT_SECONDS = 60
 LONGEST_WAIT_SECONDS = 600
 
 _CONTACT = re.compile(r"\S@\S+\.\S|https?://\S+\.\S|User:\S")
+FORBIDDEN_ADVICE = (
+    " Wikimedia refuses clients that do not say who runs them. Give your email address or URL "
+    "with --contact."
+)
 
 
 def user_agent(contact: str | None) -> str:

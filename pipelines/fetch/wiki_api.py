@@ -64,6 +64,10 @@ class WikiApi(wikipediaapi.Wikipedia):
         except wikipediaapi.WikiHttpError as error:
             if error.status_code == 404:
                 raise self._not_an_api("it answers 404 Not Found") from None
+            if error.status_code == 403:
+                advice = politeness.FORBIDDEN_ADVICE
+                message = f"{self.address} answers with HTTP status 403.{advice}"
+                raise UnavailableError(message) from None
             cause = f"answers with HTTP status {error.status_code}"
         except wikipediaapi.WikipediaException:
             cause = "cannot be reached"

@@ -1,3 +1,4 @@
+import random
 import tempfile
 from itertools import chain
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from corefkb import KnowledgeBase
 from kb.write.staging import Staging
 
 keys = st.lists(st.tuples(st.integers(-5, 20), st.integers(1, 4)), unique=True, max_size=40)
@@ -35,3 +37,9 @@ def test_many_parts_that_each_span_all_keys_are_sorted_in_small_slices(tmp_path,
     assert list(chain(*pieces)) == sorted(staging.read(table)[column].to_pylist())
     assert max(map(len, pieces)) < 1000
     assert len(list((tmp_path / table).iterdir())) == 20
+
+
+def test_a_word_too_long_for_an_index_is_stored_and_found(build_kb, target):
+    word = "".join(random.Random(0).choices("abcdefghijklmnopqrstuvwxyz", k=3500))
+    with KnowledgeBase(build_kb(f"They keep animals such as {word}s and cows.", kb=target)) as kb:
+        assert word in [fact.term for fact in kb.hyponyms("animal")]

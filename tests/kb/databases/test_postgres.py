@@ -1,6 +1,10 @@
+import socket
+from urllib.parse import quote
+
 import pytest
 from sqlalchemy import func, select
 
+from corefkb import KnowledgeBase
 from extractors.base.errors import InputError, UnavailableError
 from kb.schema.lexical import facts
 from kb.store import open_store
@@ -119,3 +123,18 @@ def test_a_wrong_login_is_bad_input_and_its_password_is_not_shown(postgres_url):
             open_store(url)
         assert "hunter2" not in str(failure.value)
         assert PASSWORD not in str(failure.value)
+
+
+def test_a_url_may_list_several_hosts(postgres_server, postgres_url, build_kb):
+    build_kb("They keep animals such as cows.", kb=postgres_url)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))  # ours, and it does not listen
+        hosts = f"@127.0.0.1:{closed.getsockname()[1]},127.0.0.1:"
+        with KnowledgeBase(postgres_url.replace("@127.0.0.1:", hosts)) as kb:
+            assert kb.hypernyms("cow")[0].other == "animal"
+
+
+def test_a_url_may_name_a_sockets_folder(tmp_path):
+    url = f"postgresql://reader@{quote(str(tmp_path), safe='')}/knowledge"
+    with pytest.raises(UnavailableError, match=f"{tmp_path}/.s.PGSQL"):
+        KnowledgeBase(url)

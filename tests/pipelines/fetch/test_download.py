@@ -1,8 +1,10 @@
 import bz2
 import hashlib
 import json
+import re
 import time
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -202,3 +204,21 @@ def test_wikidatas_newest_complete_json_dump_is_fetched(site, mirror, tmp_path):
         find_dump(mirror, "wikidata", date="20261111")
     with pytest.raises(InputError, match="Leave out --categories"):
         find_dump(mirror, "wikidata", categories=True)
+
+
+@pytest.mark.parametrize("root", ["", "/dumps"])
+def test_a_mirror_that_keeps_its_two_series_apart(stub_server, tmp_path, root):
+    site = Site()
+    site.add_run("20261001")
+    site.files = {re.sub("^/simplewiki", "/dumps/simplewiki", n): f for n, f in site.files.items()}
+    with closing(Mirror(f"http://{urlsplit(stub_server(site)).netloc}{root}")) as mirror:
+        paths = download(mirror, find_dump(mirror, "simplewiki", categories=True), tmp_path)
+    assert (paths[0].name, len(paths)) == (NAME, 1 + len(TABLES))
+
+
+def test_a_refusal_points_to_the_contact(stub_server):
+    with (
+        closing(Mirror(stub_server(lambda request: (403, {}, b"")))) as mirror,
+        pytest.raises(UnavailableError, match=r"403.*--contact"),
+    ):
+        find_dump(mirror, "simplewiki")

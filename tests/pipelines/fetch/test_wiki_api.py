@@ -137,3 +137,19 @@ def test_no_request_is_made_without_a_contact(stub_server, tmp_path, contact):
     )
     assert (done.returncode, requests) == (2, [])
     assert "--contact" in done.stderr
+
+
+def test_a_category_whose_first_batch_is_empty_is_not_called_empty(stub_server, tmp_path):
+    def respond(request):
+        reply = {"query": {"general": {"lang": "en"}, "namespaces": {}, "pages": []}}
+        if "cmcontinue" in request.path:
+            reply["query"]["categorymembers"] = [{"ns": 0, "title": "Otter"}]
+        elif "categorymembers" in request.path:
+            reply["continue"] = {"cmcontinue": "next", "continue": "-||"}
+        elif "titles=Category" in request.path:
+            reply["query"]["pages"] = [{"ns": 14, "title": "Category:Otters", "missing": True}]
+        return 200, {}, json.dumps(reply).encode()
+
+    with closing(WikiApi(stub_server(respond), CONTACT, 1e6)) as client:
+        state = crawl(client, ["Category:Otters"], tmp_path / "crawl.jsonl", depth=0, limit=5)
+    assert "Otter" in state.seen
