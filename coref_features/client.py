@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any, Self
 
 import httpx
@@ -62,6 +63,7 @@ class FeatureClient:
         self._label = str(address.copy_with(userinfo=b""))
         self._groups = _as_list(groups)
         self._held = threading.local()
+        self._copy = partial(type(self), url, token=token, groups=self._groups, timeout=timeout)
         self._http = httpx.Client(
             base_url=address,
             headers={b"Authorization": f"Bearer {token}".encode()} if token else {},
@@ -69,6 +71,9 @@ class FeatureClient:
             # A proxy that the environment names could not reach this machine's own server.
             trust_env=address.host not in ("localhost", "127.0.0.1", "::1"),
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._copy, ()
 
     def feature_groups(self) -> dict[str, str]:
         """Each pair feature's name, in the order of the columns, and its group."""

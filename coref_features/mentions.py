@@ -9,9 +9,25 @@ from numpy.typing import ArrayLike, NDArray
 
 from coref_features.limits import DOCUMENT_CHARACTERS, MENTION_CHARACTERS
 from extractors.base.errors import InputError
+from extractors.english.wordlists import words
 
 Kind = Literal["name", "nominal", "pronoun", "verb"]  # a verb stands for its event
 Role = Literal["subject", "object", "possessor"]
+# The labels that spaCy's English models and Universal Dependencies give a noun. A passive's
+# subject is its verb's object, and the other labels have no role that a feature reads.
+DEPENDENCY_ROLES: dict[str, Role | None] = {
+    **dict.fromkeys(["nsubj", "obl:agent"], "subject"),
+    **dict.fromkeys(["dobj", "obj", "nsubjpass", "nsubj:pass"], "object"),
+    **dict.fromkeys(["poss", "nmod:poss"], "possessor"),
+    **dict.fromkeys(
+        words(
+            """ROOT root acomp advcl advmod agent amod appos attr ccomp compound conj csubj dative
+            dep det dislocated expl flat intj iobj list meta nmod nmod:npmod nmod:tmod nmod:unmarked
+            npadvmod nsubj:outer nummod obl obl:npmod obl:tmod obl:unmarked oprd orphan parataxis
+            pcomp pobj prep relcl reparandum vocative xcomp"""
+        )
+    ),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +55,20 @@ class Mention:
 
     def __post_init__(self) -> None:
         optional = (self.head, self.lemma, self.entity_type, self.verb, self.after, self.entity)
-        for words in (self.text, *(each for each in optional if each is not None)):
-            if not isinstance(words, str):
-                raise InputError(f"a mention's words must be strings, and one is {words!r:.60}.")
+        for given in (self.text, *(each for each in optional if each is not None)):
+            if not isinstance(given, str):
+                raise InputError(f"a mention's words must be strings, and one is {given!r:.60}.")
+        if isinstance(self.role, str) and self.role in DEPENDENCY_ROLES:
+            object.__setattr__(self, "role", DEPENDENCY_ROLES[self.role])
         if self.kind not in _KINDS or self.role not in _ROLES:
             raise InputError(
                 f"a mention cannot have kind={self.kind!r} and role={self.role!r}. The kinds are "
-                f"{', '.join(get_args(Kind))}, and the roles {', '.join(get_args(Role))}."
+                f"{', '.join(get_args(Kind))}, and the roles {', '.join(get_args(Role))} or a "
+                "dependency label such as nsubj."
             )
 
 
+ALL_PAIRS_MENTIONS = 20_000  # their indices alone take 3 GB
 _KINDS = {None, *get_args(Kind)}
 _ROLES = {None, *get_args(Role)}
 _NO_PAIRS = (str, dict, set)
@@ -118,6 +138,11 @@ def index_pairs(
 def pairs_among(count: int, pairs: ArrayLike | None) -> NDArray[np.intp]:
     """Checked (antecedent, anaphor) indices. None gives each mention with all that precede it."""
     if pairs is None:
+        if count > ALL_PAIRS_MENTIONS:
+            raise InputError(
+                f"{count:,} mentions make {count * (count - 1) // 2:,} pairs. Above "
+                f"{ALL_PAIRS_MENTIONS:,} mentions, name the pairs that you need in `pairs`."
+            )
         return np.column_stack(np.tril_indices(count, -1)[::-1])
     try:
         indices = np.asarray(pairs)

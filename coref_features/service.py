@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import lru_cache
-from typing import Self
+from functools import lru_cache, partial
+from typing import Any, Self
 
 import numpy as np
+import psutil
 from numpy.typing import ArrayLike, NDArray
 
 from coref_features.groups import FEATURE_VERSION, choose_groups
@@ -27,10 +28,13 @@ from coref_features.mentions import (
 )
 from coref_features.results import ChainEntity, Explanation, FeatureMatrix, Reading, Reason
 from coref_features.stated.reading import TextKnowledge
+from extractors.base.errors import InputError
 from kb.knowledge_base import KnowledgeBase
 from kb.read.knowledge import Knowledge
 from kb.store import Store, Target, open_store
 
+_BLOCK = 100_000  # pairs
+_SURELY_FITS = 10**8  # bytes
 _TEXTS_KEPT = 16  # a resolver asks about one document several times
 
 
@@ -59,7 +63,7 @@ class FeatureService:
         self._owns_store = not isinstance(opened, Store)
         self._store = opened if isinstance(opened, Store) else open_store(opened)
         self._cache_size = cache_size
-        self._caches: dict[str, Cache] = {}
+        self._caches: dict[tuple[str, int], Cache] = {}
         self._lock = threading.Lock()
         self._held = threading.local()
         self._read_text = lru_cache(_TEXTS_KEPT)(TextKnowledge)
@@ -95,8 +99,12 @@ class FeatureService:
         names = tuple(feature.name for group in chosen for feature in group.pair_features)
         with self._batch(mentions, text, title) as batch:
             indices = pairs_among(len(batch.mentions), pairs)
-            blocks = [group.of_pairs(group.load(batch), indices) for group in chosen]
-        values = _join(blocks, len(indices))
+            values = _require_memory(len(indices), len(names))
+            loaded = [(group, group.load(batch)) for group in chosen]
+            for start in range(0, len(indices), _BLOCK):
+                some = indices[start : start + _BLOCK]
+                blocks = [group.of_pairs(data, some) for group, data in loaded]
+                values[start : start + _BLOCK] = _join(blocks, len(some))
         return FeatureMatrix(names, values, batch.build, FEATURE_VERSION, indices)
 
     def mention_features(
@@ -174,6 +182,11 @@ class FeatureService:
         with self._knowledge() as knowledge:
             yield knowledge.build
 
+    @property
+    def overwrites(self) -> int:
+        """Rises when a SQLite file is found changed in place. With the build, it keys a cache."""
+        return self._store.overwrites
+
     def close(self) -> None:
         if self._owns_store:
             self._store.close()
@@ -183,6 +196,11 @@ class FeatureService:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy opens the knowledge base for itself, with an empty cache."""
+        groups = [group.name for group in self._groups]
+        return partial(type(self), groups=groups, cache_size=self._cache_size), (self._store,)
 
     def __repr__(self) -> str:
         return f"FeatureService({self._store.label!r})"
@@ -197,7 +215,7 @@ class FeatureService:
         records, document = as_mentions(mentions), as_document(text, title)
         stated = self._read_text(*document) if document else None
         with self._knowledge() as knowledge:
-            batch = Batch(records, knowledge, self._cache_of(knowledge.build))
+            batch = Batch(records, knowledge, self._held.cache)
             if stated:
                 believe(batch, stated)
             yield batch
@@ -207,18 +225,37 @@ class FeatureService:
         if held := getattr(self._held, "knowledge", None):
             yield held
             return
+        before = self._store.overwrites
         with self._store.read() as self._held.knowledge:
             try:
+                self._held.cache = self._cache_of(self._held.knowledge.build, before)
                 yield self._held.knowledge
             finally:
-                self._held.knowledge = None
+                self._held.knowledge = self._held.cache = None
 
-    def _cache_of(self, build: str) -> Cache:
-        """Calls still under way on an earlier build keep its cache until they end."""
+    def _cache_of(self, build: str, overwrites: int) -> Cache:
+        """Calls still under way on an earlier build keep its cache until they end.
+
+        So do those that began before a file was overwritten, and may fill it with anything.
+        """
+        if overwrites != self._store.overwrites:
+            return Cache(self._cache_size)
         with self._lock:
-            if build not in self._caches:
-                self._caches = {build: Cache(self._cache_size)}
-            return self._caches[build]
+            if (build, overwrites) not in self._caches:
+                self._caches = {(build, overwrites): Cache(self._cache_size)}
+            return self._caches[build, overwrites]
+
+
+def _require_memory(rows: int, columns: int) -> NDArray[np.float32]:
+    """Room for a result, which is filled a block at a time so that little more is needed."""
+    size = 4 * rows * columns
+    if size < _SURELY_FITS or size < psutil.virtual_memory().available:
+        with suppress(MemoryError):
+            return np.empty((rows, columns), dtype=np.float32)
+    raise InputError(
+        f"the features of {rows:,} pairs take {size / 1e9:.1f} GB, which is more memory than is "
+        "free. Name the pairs that you need in `pairs`, or fewer `groups`."
+    )
 
 
 def _join(blocks: list[NDArray[np.float32]], rows: int) -> NDArray[np.float32]:

@@ -18,6 +18,7 @@ _HOMES = {
     "KnowledgeBase": "kb.knowledge_base",
     "Mention": "coref_features.mentions",
     "MineKnowledge": "pipelines.mining.transforms",
+    "ResolveCoreference": "pipelines.resolving.transforms",
     "Resolver": "coref_features.resolver.api",
     "build": "pipelines.build",
 }

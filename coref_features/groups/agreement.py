@@ -1,6 +1,7 @@
 """Gender, number, animacy and semantic class. All are probabilities, and none rules a link out."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from operator import methodcaller
 from typing import Any, NamedTuple
 
@@ -57,14 +58,14 @@ def _load_rows(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, AgreementRow
         candidates = [found[query] for query in each] or [Profile()]
         profile = next((p for p in candidates if p.basis in ("phrase", "honorific")), candidates[0])
         if lookup.sense and "correction" not in profile.reasons:
-            profile = _of_entity(profile, lookup.sense)
+            profile = _of_entity(profile, lookup.sense, phrase)
         values = _of_pronoun(phrase) if phrase.kind == "pronoun" else _of_noun(phrase, profile)
         values += [_number(phrase.plural), phrase.kind == "pronoun" and phrase.head in THEY]
         rows[lookup] = AgreementRow(profile, np.array(values, dtype=np.float32))
     return rows
 
 
-def _of_entity(profile: Profile, sense: ChosenSense) -> Profile:
+def _of_entity(profile: Profile, sense: ChosenSense, phrase: Phrase) -> Profile:
     """A name's profile is that of all its bearers. It stands only if it describes this one."""
     entity, kind = sense.entity, sense.entity.semantic_class
     if not kind or not entity.is_name or profile.basis == "honorific":
@@ -72,7 +73,7 @@ def _of_entity(profile: Profile, sense: ChosenSense) -> Profile:
     is_person, personal = kind == "person", profile.classes.get("person", 0.5)
     agrees = personal >= _AGREEING if is_person else personal <= 1 - _AGREEING
     if is_person and entity.gender:
-        agrees &= (getattr(profile, entity.gender) or 0) >= _AGREEING and not profile.surname
+        agrees &= (getattr(profile, entity.gender) or 0) >= _AGREEING and not profile.ends_names
     if not entity.key and not sense.rivals:
         return profile
     if agrees and class_fit(kind, [profile.classes[name] for name in CLASSES]) >= 0.4:
@@ -84,6 +85,8 @@ def _of_entity(profile: Profile, sense: ChosenSense) -> Profile:
         genders = tuple(getattr(profile, gender) for gender in GENDERS)
     elif kind == "organisation" and entity.gender == "neuter":
         genders = _AN_ORGANISATION
+    # Unless the caller names the entity, a bare "Woolf" may as well be Leonard as Virginia.
+    is_surname = is_person and sense.confidence < 1 and phrase.core in entity.name.split()[1:]
     shares: dict[str, Any] = dict(zip(GENDERS, genders, strict=True))
     return Profile(
         **shares,
@@ -92,6 +95,8 @@ def _of_entity(profile: Profile, sense: ChosenSense) -> Profile:
         counts={entity.gender or GENDERS[0]: _HALF_WEIGHT * bool(entity.gender)},
         basis="entity",
         matched=entity.name,
+        surname=is_surname,
+        ends_names=is_surname,
     )
 
 
@@ -137,7 +142,7 @@ def _of_noun(phrase: Phrase, profile: Profile) -> list[float]:
     genders = [_number(getattr(profile, gender)) for gender in GENDERS]
     classes = [profile.classes.get(name, _UNKNOWN) for name in CLASSES]
     animate = _number(profile.animate)
-    if profile.surname and profile.basis != "honorific":
+    if profile.ends_names and profile.basis != "honorific":
         # Most Liebermans in a corpus may be men, but that says little of the next one.
         genders[:2] = _halfway(genders[:2], [sum(genders[:2]) / 2] * 2)
     if _is_word_as_name(phrase, profile):
@@ -216,9 +221,11 @@ class AgreementData(AgreementColumns):
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
         phrases = [self.batch.lookups[unit].phrase for unit in (antecedent, anaphor)]
         with_pronoun = any(phrase.kind == "pronoun" for phrase in phrases)
+        agrees = bool(gender(self.pairs(np.array([antecedent]), np.array([anaphor])))[0] >= 0.5)
         for phrase, unit in zip(phrases, (antecedent, anaphor), strict=True):
             if self._rows[unit].profile.basis:
-                yield _reason(self.batch, phrase, self._rows[unit], with_pronoun)
+                reason = _reason(self.batch, phrase, self._rows[unit], with_pronoun)
+                yield replace(reason, direct=with_pronoun and agrees)
 
 
 group = Group("agreement", AgreementData)
@@ -327,5 +334,4 @@ def _reason(batch: Batch, phrase: Phrase, row: AgreementRow, with_pronoun: bool)
         f"{phrase.core} takes {pronouns}",
         detail,
         examples=tuple(examples[: 2 if with_pronoun else 0]),
-        direct=with_pronoun,
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from coref_features.resolver.document import Link, Mention, ParsedDocument
+from coref_features.resolver.document import Explainer, Link, Mention, ParsedDocument
 from coref_features.resolver.knowledge.features import DocumentKnowledge
 from coref_features.resolver.knowledge.service import Service
 from coref_features.resolver.linking.chains import Linker
@@ -47,22 +47,19 @@ Algorithm = Callable[[AlgorithmInput], list[Link]]
 
 
 def mention_pair(given: AlgorithmInput) -> list[Link]:
+    links, explain = explainable_links(given)
+    return explain(links) if given.explain else links
+
+
+def explainable_links(given: AlgorithmInput) -> tuple[list[Link], Explainer]:
     """The pair scorer's links, and then, with knowledge, the description stage's."""
     table, linker, knowledge = given.table, given.linker, given.knowledge
     scored = linker.scorer.score(table, knowledge)
     constraints = Constraints(table, knowledge)
-    if given.explain:
-        links = linker.explained_links(table, scored, constraints, knowledge)
-    else:
-        links = linker.links(table, scored, constraints)
+    links, of_pairs = linker.explainable_links(table, scored, constraints, knowledge)
     if given.service is None or given.model.descriptions is None:
-        return links
-    return given.model.descriptions.links(
-        table,
-        scored,
-        links,
-        given.service,
-        constraints.may_join,
-        adds_mentions=given.adds_mentions,
-        explain=given.explain,
+        return links, of_pairs
+    links, of_descriptions = given.model.descriptions.links(
+        table, scored, links, given.service, constraints.may_join, adds_mentions=given.adds_mentions
     )
+    return links, lambda asked: of_descriptions(of_pairs(asked))

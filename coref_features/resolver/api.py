@@ -4,19 +4,32 @@ import operator
 import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
-from coref_features.resolver.algorithm import Algorithm, AlgorithmInput, mention_pair
-from coref_features.resolver.document import Document, Link, Mention, ParsedDocument, Span
+from coref_features.resolver.algorithm import (
+    Algorithm,
+    AlgorithmInput,
+    explainable_links,
+    mention_pair,
+)
+from coref_features.resolver.document import (
+    Document,
+    Explainer,
+    Link,
+    Mention,
+    ParsedDocument,
+    Span,
+)
 from coref_features.resolver.knowledge.service import Service, offered_features, open_service
 from coref_features.resolver.linking.chains import chains_of
 from coref_features.resolver.linking.split_antecedents import split_antecedents
 from coref_features.resolver.mentions.anchors import mentions_at
 from coref_features.resolver.mentions.features import MentionTable
-from coref_features.resolver.model import Model, load_model
+from coref_features.resolver.model import Model, load_model, names_shipped
 from coref_features.resolver.output.entities import entities_of
 from coref_features.resolver.parsing import parser
 from coref_features.resolver.parsing.spacy_model import load_model as load_spacy_model
@@ -55,6 +68,7 @@ class Resolver:
     client. By default it is the one that COREFKB_KB names, or else the starter. `model` is "fast",
     "accurate", or a file that `corefkb train` wrote. `spacy_model` is a pipeline, or its folder or
     package. `encoder` is a folder with the accurate model's encoder, which is otherwise fetched.
+    It can be pickled.
     """
 
     def __init__(
@@ -70,6 +84,16 @@ class Resolver:
         self._algorithm = _algorithm(algorithm)
         self._model = model if isinstance(model, Model) else load_model(model, encoder)
         self._spacy_model = spacy_model
+        # What a copy in another process is made from. That may have another working directory.
+        is_shipped = not isinstance(model, Model) and names_shipped(model)
+        self._options: dict[str, Any] = {
+            "model": model if is_shipped else self._model,
+            "algorithm": algorithm,
+            "spacy_model": _absolute(spacy_model),
+            "encoder": _absolute(encoder),
+            "knowledge": knowledge,
+            "kb": _absolute(os.environ.get("COREFKB_KB") or None if kb is None else kb),
+        }
         self._service: Service | None = None
         self._owns_service = False
         if knowledge:
@@ -130,27 +154,55 @@ class Resolver:
             for table in self._model.detector.find_all(self._parse(batch))
         )
 
+    def resolve_with_explainer(self, text: "Text") -> tuple[Resolution, Explainer]:
+        """A resolution without reasons, and a function that gives any of its links theirs."""
+        [table] = self._model.detector.find_all(self._parse([("", _prepared(text, ""))]))
+        with self._one_build():
+            given = AlgorithmInput(table, self._model, self._service, adds_mentions=True)
+            if self._algorithm is not mention_pair:
+                return self._link(table, explain=True, bridging=False), list
+            links, explain = explainable_links(given)
+            return self._resolution(table, links), explain
+
     def _link(
         self, table: MentionTable, explain: bool, bridging: bool, adds_mentions: bool = True
     ) -> Resolution:
         given = AlgorithmInput(table, self._model, self._service, explain, adds_mentions)
-        with self._service.one_build() if self._service else nullcontext():
+        with self._one_build():
             # The description stage may link two phrases that the detector dropped.
             links = self._algorithm(given) if len(table) or self._algorithm is mention_pair else []
-            identities = tuple(link for link in links if link.relation == "identity")
-            found = Resolution(
-                table.parsed,
-                chains_of(table, identities, self._model.singletons),
-                identities,
-                _mentions(table, identities),
-                tuple(link for link in links if link.relation != "identity"),
-            )
-            found = replace(
-                found,
-                entities=entities_of(found, self._service),
-                split_antecedents=tuple(split_antecedents(found)),
-            )
+            found = self._resolution(table, links)
             return self._with_bridges(found) if bridging else found
+
+    def _resolution(self, table: MentionTable, links: Sequence[Link]) -> Resolution:
+        identities = tuple(link for link in links if link.relation == "identity")
+        found = Resolution(
+            table.parsed,
+            chains_of(table, identities, self._model.singletons),
+            identities,
+            _mentions(table, identities),
+            tuple(link for link in links if link.relation != "identity"),
+            scorer=self._model.plain.scorer.kind,
+        )
+        return replace(
+            found,
+            entities=entities_of(found, self._service),
+            split_antecedents=tuple(split_antecedents(found)),
+        )
+
+    def _one_build(self) -> AbstractContextManager[object]:
+        return self._service.one_build() if self._service else nullcontext()
+
+    def fingerprint(self) -> str:
+        """Changes with the model, the parser or the build of the knowledge base."""
+        model, parser = self._options["model"], self._nlp().meta
+        build = offered_features(self._service)[2] if self._service else ""
+        own = model.digest() if isinstance(model, Model) else model or "fast"
+        return f"{own} {self._options['algorithm']} {parser['name']} {parser['version']} {build}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy opens the knowledge base and the encoder for itself."""
+        return partial(type(self), **self._options), ()
 
     def close(self) -> None:
         if self._service and self._owns_service:
@@ -180,6 +232,11 @@ class Resolver:
         if self._service is None:
             raise InputError("bridging rests on the knowledge base, so knowledge must be on.")
         return replace(found, bridges=bridge(found, self._service))
+
+
+def _absolute(given: Any) -> Any:
+    is_path = isinstance(given, str | os.PathLike) and os.path.exists(given)
+    return os.path.abspath(given) if is_path else given
 
 
 def _mentions(table: MentionTable, links: Iterable[Link]) -> dict[Span, Mention]:

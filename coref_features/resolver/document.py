@@ -4,7 +4,7 @@ A resolver is given a `Document` and never an `AnnotatedDocument`, so it cannot 
 Spans count tokens from the start of the document, and their end is exclusive.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -204,6 +204,10 @@ class Link:
     reasons: tuple[Reason, ...] = ()
 
 
+# Gives the same links with their reasons, which cost more to find than the links did.
+Explainer = Callable[[Sequence[Link]], list[Link]]
+
+
 class SplitAntecedent(NamedTuple):
     """A plural pronoun, and the mentions that it stands for together."""
 
@@ -223,6 +227,7 @@ class ResolvedDocument:
     bridges: tuple[Link, ...] = ()
     entities: tuple[ChainEntity, ...] = ()  # one for each chain
     split_antecedents: tuple[SplitAntecedent, ...] = ()
+    scorer: str = "trees"  # the kind that scored the links
 
     @property
     def document(self) -> Document:

@@ -1,5 +1,6 @@
 """A trained resolver as one file: a zip archive of LightGBM's text models and JSON."""
 
+import hashlib
 import json
 import lzma
 import os
@@ -7,7 +8,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -55,6 +56,7 @@ class Model:
     about: dict[str, Any] = field(default_factory=dict)
     # The stage after `informed`. Its trees ship apart, so a file says only whether to use it.
     descriptions: DescriptionLinker | None = None
+    encoder_folder: str | None = None  # where the user named one
 
     def save(self, path: PathLike) -> None:
         """The same model gives the same bytes. The file appears whole or not at all."""
@@ -68,6 +70,13 @@ class Model:
                 partial.replace(target)
         except OSError as error:
             raise InputError(f"cannot write {target}: {error.strerror}.") from None
+
+    def digest(self) -> str:
+        return hashlib.sha256(b"".join(self._members().values())).hexdigest()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As its file's content, since an encoder's session cannot be pickled."""
+        return _read, (Members(self._members()), Path("that was pickled"), self.encoder_folder)
 
     def _members(self) -> dict[str, bytes]:
         linkers = {"plain": self.plain} | ({"informed": self.informed} if self.informed else {})
@@ -90,9 +99,13 @@ class Model:
 def load_model(name: PathLike | None = None, encoder: PathLike | None = None) -> Model:
     """A file that `corefkb train` wrote, or else the name of a shipped model: by default, fast."""
     folder = os.fspath(encoder) if encoder else os.environ.get(LOCATION_VARIABLE)
-    if name is None or (name in SHIPPED and not os.path.isfile(name)):
+    if name is None or names_shipped(name):
         return _shipped(str(name or "fast"), folder)
     return _load(Path(name), folder)
+
+
+def names_shipped(name: PathLike | None) -> bool:
+    return name is None or (name in SHIPPED and not os.path.isfile(name))
 
 
 def is_model(path: Path) -> bool:
@@ -106,7 +119,8 @@ def is_model(path: Path) -> bool:
 
 @lru_cache(maxsize=len(SHIPPED))
 def _shipped(name: str, encoder: str | None) -> Model:
-    return _load(SHIPPED[name], encoder)
+    model = _load(SHIPPED[name], encoder)
+    return replace(model, descriptions=DescriptionLinker.shipped(model.plain.scorer.kind))
 
 
 def _load(path: Path, encoder: str | None) -> Model:
@@ -156,4 +170,5 @@ def _read(members: Members, path: Path, encoder: str | None) -> Model:
         {Path(name).stem: members.text(name) for name in members if name.startswith("classic/")},
         manifest["about"],
         DescriptionLinker.shipped(manifest["scorer"]) if manifest.get("descriptions") else None,
+        encoder and os.path.abspath(encoder),
     )

@@ -69,7 +69,8 @@ def _mined(analysis: Analysis) -> Iterator[Match]:
     """The miner gives terms and sentences, and the nearest two phrases with them are its match."""
     phrases = analysis.phrases
     sentences = analysis.sentence[phrases.head].tolist()
-    by_term, by_head = defaultdict(list), defaultdict(list)
+    by_term: dict[tuple[int, int], list[int]] = defaultdict(list)
+    by_head: dict[tuple[int, int], list[int]] = defaultdict(list)
     for index, terms in ((by_term, phrases.term), (by_head, phrases.head_term)):
         for phrase, key in enumerate(zip(sentences, terms.tolist(), strict=True)):
             index[key].append(phrase)

@@ -126,11 +126,11 @@ def build(
     outcome = BuildReport()
     check_report_path(report or "")
     try:
-        with _stopping_on_signals():
+        with stopping_on_signals():
             from pipelines.build import run
             from pipelines.config.loading import configure
 
-            paths, beam_options = _separate(inputs or [], context)
+            paths, beam_options = separate_beam_options(inputs or [], context)
             overrides = {
                 "kb": kb,
                 "base": base or None,
@@ -164,7 +164,9 @@ def build(
         print_summary(outcome)
 
 
-def _separate(arguments: list[str], context: typer.Context) -> tuple[list[str], list[str]]:
+def separate_beam_options(
+    arguments: list[str], context: typer.Context
+) -> tuple[list[str], list[str]]:
     if not any(argument.startswith("-") and argument != "-" for argument in arguments):
         return arguments, []
     from pipelines.execution.progress import quiet_libraries
@@ -179,7 +181,7 @@ def _separate(arguments: list[str], context: typer.Context) -> tuple[list[str], 
 
 
 @contextmanager
-def _stopping_on_signals() -> Iterator[None]:
+def stopping_on_signals() -> Iterator[None]:
     from pipelines.report import Stopped
 
     def stop(number: int, _frame: object) -> None:

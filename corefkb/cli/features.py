@@ -16,7 +16,8 @@ GroupsOption = Annotated[
         "-g",
         metavar="NAME",
         show_default=False,
-        help="Only these: wordnet, wikipedia, mined, agreement, context, entity. "
+        help="Only these: wordnet, wikipedia, mined, agreement, context, entity, referred, "
+        "stated, corrected. "
         "Repeat it, or use commas.",
     ),
 ]

@@ -33,7 +33,12 @@ COMMANDS = {
     },
     "Operate": {"versions": ["builds", "diff", "rollback", "copy"], "export": ["export"]},
     "Features": {"features": ["features"], "serve": ["serve"]},
-    "Resolve": {"resolve": ["resolve"], "train": ["train"], "evaluate": ["evaluate"]},
+    "Resolve": {
+        "resolve": ["resolve"],
+        "resolve_corpus": ["resolve-corpus"],
+        "train": ["train"],
+        "evaluate": ["evaluate"],
+    },
 }
 
 
@@ -108,7 +113,7 @@ def make_app(only: str | None = None) -> typer.Typer:
         # A module sets CONTEXT_SETTINGS for a command that passes unknown options on.
         settings = getattr(home, "CONTEXT_SETTINGS", {}).get(name)
         register = app.command(name, cls=_Command, rich_help_panel=panel, context_settings=settings)
-        register(getattr(home, name))
+        register(getattr(home, name.replace("-", "_")))
     return app
 
 

@@ -7,8 +7,11 @@ from typing import Annotated
 
 import typer
 
+from corefkb.cli import read_options as flags
+from corefkb.cli import resolve_options as shared
 from corefkb.cli.options import EncoderOption, ServiceOption
 from corefkb.cli.output import progress_bars
+from corefkb.cli.reading import Reading
 from extractors.base.errors import InputError
 
 
@@ -21,24 +24,13 @@ class Output(StrEnum):
     CHAINS = "chains"
 
 
-SpacyModelOption = Annotated[
-    str | None,
-    typer.Option(
-        "--spacy-model",
-        envvar="COREFKB_SPACY_MODEL",
-        metavar="FOLDER|NAME",
-        show_default=False,
-        help="The parser. Default: en_core_web_md, fetched on first use.",
-    ),
-]
-
-
 def resolve(
+    context: typer.Context,
     inputs: Annotated[
         list[str],
         typer.Argument(
             metavar="INPUT...",
-            help="Plain text, JSON lines, CoNLL-2012 or CorefUD: files, folders, globs, or `-`.",
+            help="What `build` reads, CoNLL-2012 or CorefUD: files, folders, globs, or `-`.",
         ),
     ],
     output: Annotated[
@@ -51,7 +43,7 @@ def resolve(
         ),
     ] = None,
     kb: ServiceOption = None,
-    knowledge: Annotated[bool, typer.Option(help="Use the knowledge base.")] = True,
+    knowledge: shared.KnowledgeOption = True,
     explain: Annotated[
         bool, typer.Option("--explain", help="Say why each link was made, down to the facts.")
     ] = False,
@@ -61,34 +53,41 @@ def resolve(
     algorithm: Annotated[
         str, typer.Option(metavar="NAME", help="The default, or a classic such as `hobbs`.")
     ] = "mention-pair",
-    model: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME|FILE",
-            show_default=False,
-            help="`fast` (the default), `accurate`, or a model that `corefkb train` wrote.",
-        ),
-    ] = None,
+    model: shared.ModelOption = None,
     given_mentions: Annotated[
         bool,
         typer.Option("--given-mentions", help="Link the mentions that the input marks."),
     ] = False,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The inputs' encoding, if not UTF-8.")
-    ] = None,
-    spacy_model: SpacyModelOption = None,
+    replace: shared.ReplaceOption = None,
+    min_score: shared.MinScoreOption = 0,
+    chunk_size: shared.ChunkSizeOption = None,
+    spacy_model: shared.SpacyModelOption = None,
     encoder: EncoderOption = None,
+    exclude: flags.ExcludeOption = None,
+    input_format: flags.InputFormatOption = None,
+    encoding: flags.EncodingOption = None,
+    delimiter: flags.DelimiterOption = None,
+    text_column: flags.TextColumnOption = None,
+    allow_other_languages: flags.AllowOtherLanguagesOption = None,
+    max_bad_share: flags.MaxBadShareOption = None,
 ) -> None:
     """Find which mentions in a text refer to the same thing.
 
     Example: `echo "Helen founded a bakery. She loved it." | corefkb resolve - --format text`
     """
     from coref_features.resolver.api import Resolver
-    from coref_features.resolver.formats.inputs import read_input
     from coref_features.resolver.output import render
+    from coref_features.resolver.output.records import RecordOptions
 
     terminal = sys.stdout.isatty()
-    output = output or (Output.CHAINS if terminal else Output.JSON)
+    rewrites = bool(replace or min_score)
+    shown = Output.TEXT if rewrites else Output.CHAINS
+    output = output or (shown if terminal and chunk_size is None else Output.JSON)
+    if rewrites and output not in (Output.JSON, Output.TEXT):
+        raise InputError(f"--format {output} has no place for rewritten text. Use text or json.")
+    if chunk_size is not None and (output is not Output.JSON or explain or bridging):
+        raise InputError("chunks are written as --format json, without --explain or --bridging.")
+    wanted = RecordOptions(replace and replace.value, min_score, chunk_size, explain, bridging)  # type: ignore[arg-type]
     if explain and output in (Output.CONLL, Output.CONLLU, Output.TEXT):
         raise InputError(f"--format {output} has no place for reasons. Use json, chains or html.")
     if bridging and output in (Output.CONLL, Output.TEXT):
@@ -98,11 +97,9 @@ def resolve(
     if bridging and not knowledge:
         raise InputError("--bridging rests on the knowledge base, so it rules out --no-knowledge.")
     # All are read first, so that a bad file is refused before any result is printed.
-    texts = [
-        text
-        for path in input_paths(inputs)
-        for text in read_input(path, encoding, given_mentions=given_mentions)
-    ]
+    reading = Reading(inputs, exclude, shared.verbatim_options(context))
+    texts = list(reading.texts(given_mentions))
+    reading.report()
     with (
         Resolver(
             kb,
@@ -126,26 +123,6 @@ def resolve(
         tracked = bars.track(found, len(texts), description=f"Resolving {len(texts):,} documents")
         items = zip(tracked, (text.source for text in texts), strict=True)
         colour = terminal and not os.environ.get("NO_COLOR")
-        for piece in render(
-            output, items, explain=explain, bridging=bridging, colour=colour, terminal=terminal
-        ):
+        for piece in render(output, items, **vars(wanted), colour=colour, terminal=terminal):
             sys.stdout.buffer.write(piece.encode("utf-8", "replace"))
             sys.stdout.buffer.flush()
-
-
-def input_paths(names: list[str]) -> list[str]:
-    """Each file among files, folders and globs, in the order given."""
-    from pipelines.readers import find_inputs
-
-    if names.count("-") > 1:
-        raise InputError("`-`, standard input, can be read only once.")
-    paths = []
-    for name in names:
-        if name == "-" or (os.path.exists(name) and not os.path.isdir(name)):
-            paths.append(name)
-        else:
-            found = [path for each in find_inputs([name]) for path in each.paths]
-            # A path is its document's id, so it stays as the user wrote it.
-            is_relative = not os.path.isabs(name) and "://" not in name
-            paths += map(os.path.relpath, found) if is_relative else found
-    return paths

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from coref_features.limits import DEFAULT_CACHE_SIZE
+from coref_features.limits import DEFAULT_CACHE_SIZE, DEFAULT_QUEUE, TEXT_CHARACTERS
 from corefkb.cli.options import EncoderOption, KbOption
 from corefkb.cli.output import note
 from extractors.base.errors import InputError
@@ -41,6 +41,12 @@ def serve(
         ),
     ] = None,
     encoder: EncoderOption = None,
+    max_text: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The most characters of a text to resolve.")
+    ] = TEXT_CHARACTERS,
+    queue: Annotated[
+        int, typer.Option(min=0, metavar="N", help="How many texts may wait. The next gets 429.")
+    ] = DEFAULT_QUEUE,
 ) -> None:
     """Serve features, look-ups and a web page over HTTP.
 
@@ -57,7 +63,13 @@ def serve(
     logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(levelname)s %(message)s")
     with open_store(kb) as store, listen(host, port) as listener:
         app = create_app(
-            store, token=token, cache_size=cache_size, models=model or (), encoder=encoder
+            store,
+            token=token,
+            cache_size=cache_size,
+            models=model or (),
+            encoder=encoder,
+            max_text=max_text,
+            queue=queue,
         )
         if token is None and not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
             note("Anyone who can reach this address can read the knowledge base. See --token.")

@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-from corefkb.cli.options import EncoderOption, JsonOption
+from corefkb.cli.options import EncoderOption, JsonOption, ServiceOption
 from corefkb.cli.output import note, print_json
-from corefkb.cli.resolve import ServiceOption, SpacyModelOption, input_paths
+from corefkb.cli.resolve_options import SpacyModelOption
 from extractors.base.errors import InputError
 
 
@@ -87,6 +87,8 @@ def train(
         files.require("train", "training the accurate model")
     elif also or cache_dir:
         raise InputError("--also and --cache-dir are for the encoder. Add --kind accurate.")
+    from corefkb.texts import input_paths
+
     paths = [input_paths(some) for some in (inputs, dev or [], *([each] for each in also or ()))]
     _check_writable(output)
     corpora = [[document for path in some for document in formats.read(path)] for some in paths]

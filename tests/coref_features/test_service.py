@@ -1,3 +1,5 @@
+import pickle
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from sqlalchemy import Engine, event
 from threadpoolctl import threadpool_info
 
+from coref_features.client import FeatureClient
 from coref_features.lookup.cache import Cache
 from coref_features.mentions import Mention
 from coref_features.service import FeatureService
@@ -56,7 +59,7 @@ def test_empty_batches(primer):
         (lambda s: s.document_features(["a", "b"], [(0, 2)]), "mention 2, but there are 2"),
         (lambda s: s.document_features(["a", "b"], [(-1, 0)]), "mention -1"),
         (lambda s: s.document_features(["a", "b"], [0, 1]), "rows of two"),
-        (lambda s: Mention("it", role="nsubj"), "subject, object, possessor"),
+        (lambda s: Mention("it", role="doer"), "subject, object, possessor"),
     ],
 )
 def test_bad_calls(primer, call, message):
@@ -151,3 +154,36 @@ def test_both_databases_give_the_same_values(primer, target, tmp_path):
         reasons = service.explain("Bach", "the composer").reasons
     np.testing.assert_array_equal(values, primer.document_features(awkward).values)
     assert reasons == primer.explain("Bach", "the composer").reasons
+
+
+def test_a_copy_in_another_process_gives_the_same_values(primer, primer_url):
+    pair = [("Bach", "the composer")]
+    with FeatureClient(primer_url, groups=["mined"]) as client:
+        for service in (primer, client):
+            with pickle.loads(pickle.dumps(service)) as copy:
+                assert copy.features(pair).rows() == service.features(pair).rows()
+
+
+def test_many_pairs_take_little_more_memory_than_their_result(primer):
+    mentions = ["Bach", "the composer", "he", "a wheel", "the car"] * 240
+    tracemalloc.start()
+    matrix = primer.document_features(mentions)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.5 * matrix.values.nbytes
+    assert matrix.values[-1].tobytes() == primer.features([mentions[-2:]]).values.tobytes()
+    with pytest.raises(InputError, match="name the pairs that you need"):
+        primer.document_features(["a"] * 20_001)
+
+
+def test_a_profile_ties_a_pair_only_if_the_genders_agree(primer):
+    def is_tied(pronoun):
+        reasons = primer.explain("the composer", pronoun, groups=["agreement"]).reasons
+        return [reason.direct for reason in reasons]
+
+    assert (is_tied("he"), is_tied("it")) == ([True], [False])
+
+
+def test_a_dependency_label_is_taken_for_a_role():
+    roles = [Mention("it", role=label).role for label in ("nsubj", "nsubj:pass", "poss", "pobj")]
+    assert roles == ["subject", "object", "possessor", None]

@@ -87,7 +87,8 @@ class _Chains:
         self, description: int, candidates: Candidates, rows: Sequence[int], chances: Floats
     ) -> dict[int, tuple[float, int]]:
         """Each chain's chance and row. Those that are ruled out leave their share to the rest."""
-        found, excluded = {}, 0.0
+        found: dict[int, tuple[float, int]] = {}
+        excluded = 0.0
         for row in rows:
             chain, chance = int(candidates.chain[row]), float(chances[row])
             if chance > _LEAST_CHANCE and not self._admits(chain, description):

@@ -86,7 +86,8 @@ def name_of(mention: Mention) -> Token | None:
 
 def modifiers_of(head: Token) -> list[Token]:
     """The words before a noun that say what kind of thing it is, or are part of its name."""
-    found, waiting = [], [head]
+    found: list[Token] = []
+    waiting = [head]
     while waiting and len(found) < _MOST_TOKENS:
         before = [
             c for c in waiting.pop().children if c.dep in _NAME_PARTS and c.index < head.index

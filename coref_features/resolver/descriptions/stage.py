@@ -18,7 +18,7 @@ from coref_features.resolver.descriptions.scoring import (
     second_columns,
     shipped_model,
 )
-from coref_features.resolver.document import Link, Span
+from coref_features.resolver.document import Explainer, Link, Span
 from coref_features.resolver.knowledge.service import Service
 from coref_features.resolver.learning import boosting
 from coref_features.resolver.learning.boosting import Trees
@@ -50,40 +50,43 @@ class DescriptionLinker:
         may_join: RowTest,
         *,
         adds_mentions: bool = True,
-        explain: bool = False,
-    ) -> list[Link]:
-        """The pair scorer's `links`, with those of descriptions revised."""
+    ) -> tuple[list[Link], Explainer]:
+        """The pair scorer's `links`, with those of descriptions revised, and why they were."""
         phrases = Phrases.of(table.parsed, table.mentions, links, adds_mentions)
         if not phrases.descriptions:
-            return list(links)
+            return list(links), list
         knowledge = DescriptionKnowledge(phrases, service)
         candidates = informed_candidates(phrases, knowledge)
         if not len(candidates.chain):
-            return list(links)
+            return list(links), list
         first = first_columns(candidates)
         scores = PRIOR + self.first.score(first) + corrected_odds(first)
         second = second_columns(phrases, candidates, scores, pair_chances(phrases, table, scored))
         scores += self.combination.trees.score(second)
         allows = by_span(table, may_join)
         revision = revise(phrases, links, candidates, scores, self.combination, allows)
-        if not explain or not revision.made:
-            return revision.links
-        rows = np.array(list(revision.made.values()))
-        columns = boosting.select(first | second, rows)
-        weights = explanation.weights_of((self.first, self.combination.trees), columns)
-        explained = {}
-        for n, (link, row) in enumerate(revision.made.items()):
-            names = [int(candidates.first[row]), int(candidates.latest[row])]
-            description = int(candidates.description[row])
-            reasons = explanation.reasons(
-                phrases.mentions[names[-1]],
-                phrases.mentions[description],
-                {name: float(values[n]) for name, values in columns.items()},
-                {theme: float(values[n]) for theme, values in weights.items()},
-                knowledge.facts(names, description),
-            )
-            explained[link] = replace(link, reasons=reasons)
-        return [explained.get(link, link) for link in revision.links]
+
+        def explain(asked: Sequence[Link]) -> list[Link]:
+            made = {link: revision.made[link] for link in asked if link in revision.made}
+            if not made:
+                return list(asked)
+            columns = boosting.select(first | second, np.array(list(made.values())))
+            weights = explanation.weights_of((self.first, self.combination.trees), columns)
+            explained = {}
+            for n, (link, row) in enumerate(made.items()):
+                names = [int(candidates.first[row]), int(candidates.latest[row])]
+                description = int(candidates.description[row])
+                reasons = explanation.reasons(
+                    phrases.mentions[names[-1]],
+                    phrases.mentions[description],
+                    {name: float(values[n]) for name, values in columns.items()},
+                    {theme: float(values[n]) for theme, values in weights.items()},
+                    knowledge.facts(names, description),
+                )
+                explained[link] = replace(link, reasons=reasons)
+            return [explained.get(link, link) for link in asked]
+
+        return revision.links, explain
 
 
 def by_span(table: MentionTable, may_join: RowTest) -> MayJoin:

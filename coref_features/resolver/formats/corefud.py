@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from pathlib import PurePath
 
 from coref_features.resolver.document import Chain, Document, Link, Span, Token
@@ -16,6 +17,7 @@ NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")
 _SPEAKER = re.compile(r"#\s*speaker\s*=(.*)")
 _FIELDS = re.compile(r"#\s*global\.Entity\s*=(.*)")
 _ROW_ID = re.compile(r"[0-9]{1,9}(?:([-.])[0-9]+)?")
+_NODE = re.compile(r"[0-9.]+\t")
 _BRACKET = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
 _ENTITIES = re.compile(r"(?:\([^()]++\)?+|[^()]++\))++")
 _PIECE = re.compile(r"(.+)\[(\d+)/(\d+)\]")
@@ -121,6 +123,7 @@ def write(
     heads: dict[Span, Token] | None = None,
     bridges: Sequence[Link] = (),
     first_entity: int = 1,
+    is_first: bool = False,
 ) -> str:
     """A CorefUD source keeps all but its coreference. Entity ids are unique within a file, so
     each document starts at a `first_entity` past those of the last.
@@ -129,6 +132,10 @@ def write(
     """
     entity_of = {span: f"e{n}" for n, chain in enumerate(chains, first_entity) for span in chain}
     anchors = {link.anaphor: link for link in bridges}
+    kept = source and source.format == "conllu"
+    lines, token_lines = (source.lines, source.token_lines) if source and kept else _rows(document)
+    # A head's place in its mention counts empty nodes too.
+    nodes = list(accumulate(bool(_NODE.match(line)) for line in lines))
     annotations = []
     for token, mentions in enumerate(brackets(chains, len(document.offsets))):
         marks, links = "", []
@@ -138,19 +145,19 @@ def write(
                 marks += f"{entity})"
                 continue
             head = heads[span].index if heads and span in heads else span.end - 1
-            marks += f"({entity}--{head - span.start + 1}" + ")" * (span.end - 1 == token)
+            place = nodes[token_lines[head]] - nodes[token_lines[span.start]] + 1
+            marks += f"({entity}--{place}" + ")" * (span.end - 1 == token)
             if link := anchors.get(span):
                 links.append(f"{entity_of[link.antecedent]}<{entity}:{link.relation}")
         items = [f"Bridge={','.join(links)}"] if links else []
         annotations.append([*items, f"Entity={marks}"] if marks else [])
 
-    kept = source and source.format == "conllu"
-    lines, token_lines = (source.lines, source.token_lines) if source and kept else _rows(document)
     annotation_at = dict(zip(token_lines, annotations, strict=True))
-    written = [
-        f"# newdoc id = {' '.join(document.id.split())}",
-        "# global.Entity = eid-etype-head-other",
-    ]
+    # The scorer compares this line with the key's.
+    opening = [line for line in lines if NEW_DOCUMENT.match(line)]
+    if not opening and not (kept and is_first):
+        opening = [f"# newdoc id = {' '.join(document.id.split())}"]
+    written = [*opening, "# global.Entity = eid-etype-head-other"]
     for index, line in enumerate(lines):
         if line.strip() and not line.startswith("#"):
             row, _, misc = line.rstrip("\t ").rpartition("\t")

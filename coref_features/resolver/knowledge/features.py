@@ -10,10 +10,10 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_features.resolver.document import Kind
+from coref_features.resolver.document import Gender, Kind
 from coref_features.resolver.knowledge.chain_features import chain_profiles, redescription
 from coref_features.resolver.knowledge.service import GROUPS, Service, as_columns, record_of
-from coref_features.resolver.knowledge.stereotypes import debiased, gender_agreement
+from coref_features.resolver.knowledge.stereotypes import debiased, gender_agreement, may_be_either
 from coref_features.resolver.learning.boosting import Columns, Groups, Indices, column_names
 from coref_features.resolver.mentions.features import MentionTable
 from coref_features.resolver.mentions.provisional import ProvisionalChains
@@ -101,6 +101,11 @@ class DocumentKnowledge:
         antecedents = dict.fromkeys(self.records[member] for member in members if member >= 0)
         found = (self._service.explain(each, self.records[anaphor]) for each in antecedents)
         return list(dict.fromkeys(reason for each in found for reason in each.reasons))
+
+    def evens_out_gender(self, members: Indices, anaphor: int) -> bool:
+        """Whether the model was kept from knowing if one of these is "he" or "she"."""
+        is_personal = self._table.mentions[anaphor].gender in (Gender.MASCULINE, Gender.FEMININE)
+        return is_personal and any(may_be_either(self.records[row]) for row in members if row >= 0)
 
     def entities(self, rows: Sequence[int]) -> list[ChainEntity]:
         """What each of these mentions stands for, taken alone."""

@@ -17,10 +17,10 @@ _FEMALE_AND_MALE = (0, 1)  # among Soon et al.'s classes
 
 
 def debiased(mentions: Sequence[Mention], of_mentions: Columns) -> Columns:
-    may_be_either = np.array([_may_be_either(mention) for mention in mentions], dtype=bool)
-    may_be_either &= ~np.isin(of_mentions["wordnet_soon_class_number"], _FEMALE_AND_MALE)
+    is_open = np.array([may_be_either(mention) for mention in mentions], dtype=bool)
+    is_open &= ~np.isin(of_mentions["wordnet_soon_class_number"], _FEMALE_AND_MALE)
     half = (of_mentions[GENDERS[0]] + of_mentions[GENDERS[1]]) / 2
-    return of_mentions | {n: np.where(may_be_either, half, of_mentions[n]) for n in GENDERS[:2]}
+    return of_mentions | {n: np.where(is_open, half, of_mentions[n]) for n in GENDERS[:2]}
 
 
 def gender_agreement(of_mentions: Columns, pairs: Indices) -> Columns:
@@ -32,5 +32,5 @@ def gender_agreement(of_mentions: Columns, pairs: Indices) -> Columns:
     return {"agreement_gender": same, "agreement_gender_relative": relative}
 
 
-def _may_be_either(mention: Mention) -> bool:
+def may_be_either(mention: Mention) -> bool:
     return mention.kind == "nominal" and not is_gendered((mention.lemma or "").lower())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from coref_features.resolver.document import Chain, Link, Reason, chains_from_links
+from coref_features.resolver.document import Chain, Explainer, Link, Reason, chains_from_links
 from coref_features.resolver.knowledge.features import DocumentKnowledge
 from coref_features.resolver.learning.boosting import Indices
 from coref_features.resolver.linking.clustering import Choice, LinkThresholds, best_first
@@ -24,31 +24,39 @@ class Linker:
     def links(
         self, table: MentionTable, scored: Scored | None, constraints: Constraints
     ) -> list[Link]:
-        if scored is None:
-            return []
-        pairs, choices = self._choose(table, scored, constraints)
-        links = [_link(table, pairs, choice) for choice in choices]
-        return links + stated_links(table, links, constraints)
+        return self.explainable_links(table, scored, constraints, None)[0]
 
-    def explained_links(
+    def explainable_links(
         self,
         table: MentionTable,
         scored: Scored | None,
         constraints: Constraints,
         knowledge: DocumentKnowledge | None,
-    ) -> list[Link]:
-        """The same links, with their reasons."""
+    ) -> tuple[list[Link], Explainer]:
+        """The same links, and a way to get the reasons for any of them."""
         if scored is None:
-            return []
+            return [], list
         pairs, choices = self._choose(table, scored, constraints)
-        reasons = self.scorer.explain(table, knowledge, scored, [row for row, _ in choices])
-        links = []
-        for choice, why in zip(choices, reasons, strict=True):
-            if (scored_as := scored.second.pairs[choice.row, 0]) != pairs[choice.row, 0]:
-                said = f"the text says that the antecedent is “{table.mentions[scored_as].text}”"
-                why = (*why, Reason(f"{said}, which the other reasons speak of"))
-            links.append(replace(_link(table, pairs, choice), reasons=why))
-        return links + stated_links(table, links, constraints, explain=True)
+        rows = {_link(table, pairs, choice): choice.row for choice in choices}
+        stated = {
+            replace(link, reasons=()): link for link in stated_links(table, list(rows), constraints)
+        }
+
+        def explain(links: Sequence[Link]) -> list[Link]:
+            chosen = [link for link in links if link in rows]
+            wanted = [rows[link] for link in chosen]
+            reasons = self.scorer.explain(table, knowledge, scored, wanted) if wanted else ()
+            explained = dict(stated)
+            for link, row, why in zip(chosen, wanted, reasons, strict=True):
+                if (scored_as := scored.second.pairs[row, 0]) != pairs[row, 0]:
+                    said = (
+                        f"the text says that the antecedent is “{table.mentions[scored_as].text}”"
+                    )
+                    why = (*why, Reason(f"{said}, which the other reasons speak of"))
+                explained[link] = replace(link, reasons=why)
+            return [explained.get(link, link) for link in links]
+
+        return [*rows, *stated], explain
 
     def _choose(
         self, table: MentionTable, scored: Scored, constraints: Constraints

@@ -63,7 +63,8 @@ def best_first(
         candidates[anaphor].append(_Candidate(chance, row, antecedent))
     chains = Partition(mentions, constraints)
     choices = []
-    for anaphor in constraints.order() if constraints else range(len(mentions)):
+    sureness = {anaphor: max(found).chance for anaphor, found in candidates.items()}
+    for anaphor in constraints.order(sureness) if constraints else range(len(mentions)):
         if anaphor in candidates:
             best = _best_chain(mentions, chains, anaphor, candidates[anaphor])
             is_pronoun = mentions[anaphor].kind is Kind.PRONOUN

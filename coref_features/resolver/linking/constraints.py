@@ -5,7 +5,7 @@ forbid a mark there or add a function to `COMPARISONS`.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import compress
 
@@ -120,15 +120,23 @@ class Constraints:
             profile.add(self.profile(other))
         return profile
 
-    def order(self) -> list[int]:
-        """The order of the text, but «"He lost," Lang said» waits until Lang has his chain."""
+    def order(self, sureness: Mapping[int, float]) -> list[int]:
+        """The order of the text, but of two links that may exclude each other, the surer is first.
 
-        def place(row: int) -> tuple[int, int]:
-            speaker = self.speakers.spoken_of_by(self._table.mentions[row])
-            return max(row, rows.get(speaker, row)), speaker is not None
-
+        So «"He lost," Lang said» waits until Lang has his chain, and a doubtful link from "the
+        guard" does not take the name that "her" needs in "The guard stopped her".
+        """
         rows: dict[Token | None, int] = {m.head: n for n, m in enumerate(self._table.mentions)}
-        return sorted(range(len(self._table)), key=place)
+        places = {row: (row, False) for row in range(len(self._table))}
+        for row, mention in enumerate(self._table.mentions):
+            if speaker := self.speakers.spoken_of_by(mention):
+                places[row] = max(row, rows.get(speaker, row)), True
+            elif mention.kind is Kind.PRONOUN:
+                subject = rows.get(local_subject(mention.head), row)
+                is_noun = self._table.mentions[subject].kind is Kind.NOMINAL
+                if is_noun and subject < row and sureness.get(subject, 1) < sureness.get(row, 0):
+                    places[subject] = row, True
+        return sorted(places, key=places.__getitem__)
 
     def _describe_pronoun(self, mention: Mention, profile: Profile) -> None:
         head, parsed = mention.head, self._table.parsed

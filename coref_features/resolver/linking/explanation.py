@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 import numpy as np
 
 from coref_features import results
-from coref_features.resolver.document import Kind, Mention, Reason
-from coref_features.resolver.knowledge.features import DocumentKnowledge
+from coref_features.resolver.document import Gender, Kind, Mention, Reason
+from coref_features.resolver.knowledge.features import DocumentKnowledge, favours_link
 from coref_features.resolver.knowledge.service import GROUPS, group_of
 from coref_features.resolver.learning import boosting
 from coref_features.resolver.linking.scorer import Scored
@@ -54,12 +54,36 @@ def explain(
         helped = {g: float(weights[g][row]) for g in GROUPS}
         helped = {g: weight for g, weight in helped.items() if weight >= _LEAST_KNOWLEDGE_WEIGHT}
         if knowledge and helped:
-            reasons += _facts(knowledge.facts(members[row], anaphor), helped)
+            facts = [f for f in knowledge.facts(members[row], anaphor) if _was_in_favour(f, values)]
+            if knowledge.evens_out_gender(members[row], anaphor):
+                facts = [fact for fact in facts if fact.group != "agreement"]
+            reasons += _facts([*facts, *_compatibility(values, mentions[anaphor])], helped)
         yield tuple(sorted(reasons, key=_weight, reverse=True))
 
 
 def _weight(reason: Reason) -> float:
     return reason.weight or 0.0
+
+
+def _was_in_favour(fact: results.Reason, values: Values) -> bool:
+    """The service also tells of what speaks against a link, and of what the model does not read."""
+    if fact.group == "agreement":
+        return fact.direct
+    return any(favours_link(name) and values.get(name, 0) > 0 for name in fact.features)
+
+
+def _compatibility(values: Values, anaphor: Mention) -> Iterator[results.Reason]:
+    """What the model saw of agreement, where no one profile accounts for it."""
+    statements = {
+        "semantic_class": "both are of one semantic class",
+        "animacy": "both are animate, or neither is",
+    }
+    if anaphor.gender in (Gender.MASCULINE, Gender.FEMININE):
+        statements = {"personal": "the antecedent is a person, “he” or “she”"} | statements
+    for name, statement in statements.items():
+        if (chance := values.get(f"chain_agreement_{name}", 0)) >= 0.5:
+            yield results.Reason("agreement", (), f"{statement}, with a chance of {chance:.0%}")
+            return
 
 
 def _facts(found: Sequence[results.Reason], helped: Mapping[str, float]) -> Iterator[Reason]:

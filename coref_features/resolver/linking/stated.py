@@ -13,7 +13,7 @@ Stated = tuple[int, int, str]
 
 
 def stated_links(
-    table: MentionTable, links: Sequence[Link], constraints: Constraints, explain: bool = False
+    table: MentionTable, links: Sequence[Link], constraints: Constraints
 ) -> list[Link]:
     """Those that join two of the chains that `links` make, and break no constraint."""
     mentions = table.mentions
@@ -30,7 +30,7 @@ def stated_links(
         first, second = chains.profile(antecedent), chains.profile(anaphor)
         if first is not second and conflict(first, second) is None:
             chains.join(antecedent, anaphor)
-            reasons = (Reason(why),) if explain else ()
+            reasons = (Reason(why),)
             added.append(Link(mentions[anaphor].span, mentions[antecedent].span, reasons=reasons))
     return added
 

@@ -96,7 +96,8 @@ def may_be_one_country(first: frozenset[str], second: frozenset[str]) -> bool:
 
 
 def _premodifiers(head: Token) -> list[Token]:
-    found, waiting = [], [head]
+    found: list[Token] = []
+    waiting = [head]
     while waiting and len(found) < _MOST:
         children = waiting.pop().children
         more = [c for c in children if c.dep in (*_PREMODIFIERS, "conj") and c.index < head.index]

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+from scipy import sparse
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 M = TypeVar("M", bound=Hashable)
 # Recall's numerator and denominator, then precision's.
@@ -161,7 +162,12 @@ def _best_alignment(overlap: Overlap, similarity: np.ndarray) -> float:
     )
     keys, rows = np.unique(overlap.key[~alone], return_inverse=True)
     responses, columns = np.unique(overlap.response[~alone], return_inverse=True)
-    contested = np.zeros((len(keys), len(responses)))
-    contested[rows, columns] = similarity[~alone]
-    best = linear_sum_assignment(contested, maximize=True)
-    return float(similarity[alone].sum() + contested[best].sum())
+    if not len(keys):
+        return float(similarity.sum())
+    # Each key entity may also go without a partner, in a column of its own, worth nothing. The
+    # solver takes zero for no edge, so every edge is worth one more.
+    size = len(keys), len(responses)
+    edges = sparse.csr_matrix((similarity[~alone] + 1, (rows, columns)), shape=size)
+    graph = sparse.hstack([edges, sparse.identity(len(keys))], format="csr")
+    best = min_weight_full_bipartite_matching(graph, maximize=True)
+    return float(similarity[alone].sum() + graph[best].sum() - len(keys))

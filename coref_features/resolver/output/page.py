@@ -44,7 +44,8 @@ def _article(resolution: ResolvedDocument, prefix: str) -> Iterator[str]:
         if isinstance(piece, str):
             yield escape(piece)
         elif piece.opens:
-            yield f'<mark {_of_chain(piece.chain)} data-entry="{entry(piece.chain, piece.span)}">'
+            target = entry(piece.chain, piece.span)
+            yield f'<mark {_of_chain(piece.chain)} data-entry="{target}" tabindex="0" role="link">'
         else:
             yield "</mark>"
     yield f"</div>\n<aside>\n<h2>{'Chains' if resolution.chains else 'No chains'}</h2>\n"
@@ -57,7 +58,8 @@ def _article(resolution: ResolvedDocument, prefix: str) -> Iterator[str]:
         for span in chain:
             link = links.get(span)
             body = _link(resolution, link) if link else escape(phrase(document, span))
-            yield f'<li id="{entry(number, span)}">{body}</li>'
+            back = '<button type="button" title="Show it in the text">In the text</button>'
+            yield f'<li id="{entry(number, span)}">{back} {body}</li>'
         yield "</ol></details>\n"
     if splits := resolution.split_antecedents:
         yield "<h2>Split antecedents</h2>\n"

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from coref_features.resolver.document import ResolvedDocument
 from coref_features.resolver.formats import SourceLines, conll, corefud
 from coref_features.resolver.output.page import html_pieces
-from coref_features.resolver.output.records import to_dict
-from coref_features.resolver.output.rewriting import rewrite
+from coref_features.resolver.output.records import RecordOptions, to_records
+from coref_features.resolver.output.rewriting import Replace, rewrite
 from coref_features.resolver.output.terminal import harmless, show
 from extractors.base.errors import InputError
 
@@ -22,29 +22,34 @@ def render(
     *,
     explain: bool = False,
     bridging: bool = False,
+    replace: Replace | None = None,
+    min_score: float = 0,
+    chunk_size: int | None = None,
     colour: bool = False,
     terminal: bool = False,
 ) -> Iterator[str]:
     """Pieces of text to write in turn. For a `terminal`, control characters are replaced."""
     if format == "chains":
         return _chains(items, explain, colour)
-    pieces = _data(format, items, explain, bridging, escaped=terminal or colour)
+    options = RecordOptions(replace, min_score, chunk_size, explain, bridging)
+    pieces = _data(format, items, options, escaped=terminal or colour)
     return map(harmless, pieces) if terminal or colour else pieces
 
 
 def _data(
-    format: str, items: Iterable[Item], explain: bool, bridging: bool, escaped: bool
+    format: str, items: Iterable[Item], options: RecordOptions, escaped: bool
 ) -> Iterator[str]:
     match format:
         case "json":
-            records = (to_dict(found, explain=explain, bridging=bridging) for found, _ in items)
+            records = (record for found, _ in items for record in to_records(found, options))
             return (_json_line(record, escaped) for record in records)
         case "conll":
             return (conll.write(found.document, found.chains, source) for found, source in items)
         case "conllu":
             return _corefud(items)
         case "text":
-            texts = (rewrite(resolution) for resolution, _ in items)
+            replace = options.replace or "pronouns"
+            texts = (rewrite(found, replace, options.min_score) for found, _ in items)
             return (text if not text or text.endswith("\n") else text + "\n" for text in texts)
         case "html":
             return html_pieces(resolution for resolution, _ in items)
@@ -66,7 +71,7 @@ def _chains(items: Iterable[Item], explain: bool, colour: bool) -> Iterator[str]
 
 def _corefud(items: Iterable[Item]) -> Iterator[str]:
     entities = 0
-    for resolution, source in items:
+    for number, (resolution, source) in enumerate(_words_first(items)):
         ends = {span for link in resolution.bridges for span in (link.anaphor, link.antecedent)}
         alone = ends.difference(*resolution.chains)
         chains = sorted([*resolution.chains, *((span,) for span in alone)])
@@ -77,5 +82,18 @@ def _corefud(items: Iterable[Item]) -> Iterator[str]:
             heads={span: mention.head for span, mention in resolution.mentions.items()},
             bridges=resolution.bridges,
             first_entity=entities + 1,
+            is_first=not number,
         )
         entities += len(chains)
+
+
+def _words_first(items: Iterable[Item]) -> Iterator[Item]:
+    """CorefUD's tools crash on a first document with no words, so that waits for one with some."""
+    rest, empty = iter(items), []
+    for item in rest:
+        if item[0].document.offsets:
+            yield item
+            break
+        empty.append(item)
+    yield from empty
+    yield from rest

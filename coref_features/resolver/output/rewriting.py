@@ -1,142 +1,230 @@
-"""The text with each third-person pronoun replaced by what it stands for.
+"""The text with pronouns, and descriptions if asked, replaced by what they stand for.
 
-Reflexives, "I", "we" and "you" stay, as does a pronoun whose replacement would be ungrammatical
+Reflexives, "I", "we" and "you" stay, as does anything whose replacement would be ungrammatical
 or would change the meaning.
 """
 
-from coref_features.resolver.document import (
-    Chain,
-    Kind,
-    Mention,
-    Number,
-    ResolvedDocument,
-    Span,
-    Token,
-)
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from coref_features.resolver.document import Mention, Number, ResolvedDocument, Role, Span, Token
+from coref_features.resolver.output import calibration
+from coref_features.resolver.output.naming import Naming
+from coref_features.resolver.output.referents import Referent, referents_of
+from extractors.base.errors import InputError
 from extractors.english.anaphora import CONTRACTIONS, INDEFINITE_DETERMINERS, QUANTIFIERS
+from extractors.english.pronouns import PRONOUNS
+
+Replace = Literal["pronouns", "all"]
 
 _PERSONAL = frozenset({"he", "him", "she", "her", "it", "they", "them"})
 _POSSESSIVE = frozenset({"his", "hers", "its", "their", "theirs"})
-_CLAUSES = ("relcl", "acl", "appos", "advcl")
+_QUANTIFYING = QUANTIFIERS | {"many", "most", "few", "several"}
+_DEFINITE = ("the", "this", "that", "these", "those")
+_ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "dative", "pobj", "poss", "conj")
+_DEEPEST = 3  # names within names: "Tomas's aunt's friend"
 
 
-def rewrite(resolution: ResolvedDocument) -> str:
-    """Everything but the pronouns, spacing included, is kept exactly."""
-    return _Rewriter(resolution).between(0, len(resolution.document.text), None)
+@dataclass(frozen=True)
+class Replacement:
+    """`text` takes the place of the original's characters from `start` to `end`."""
+
+    start: int
+    end: int
+    text: str
+    score: float  # the chance that it names the right thing
+    chain: int  # counted from 0
 
 
-class _Rewriter:
-    def __init__(self, resolution: ResolvedDocument) -> None:
-        self.document = resolution.document
-        self.tokens = resolution.parsed.tokens
-        self.mentions = resolution.mentions
-        # A pronoun's token index -> the mention that best names its referent.
-        self.referents: dict[int, Mention] = {}
-        for chain in resolution.chains:
-            if best := self._representative(chain):
-                self.referents |= {
-                    span.start: best
-                    for span in chain
-                    if span.end - span.start == 1 and self._replaceable(span.start, best)
-                }
+def check_options(replace: str, min_score: float) -> None:
+    if replace not in get_args(Replace):
+        raise InputError(f"replace is {replace!r}. Choose pronouns or all.")
+    if not 0 <= min_score <= 1:
+        raise InputError(f"min_score is {min_score}, but must be between 0 and 1.")
 
-    def between(
-        self, start: int, end: int, span: Span | None, naming: tuple[Mention, ...] = ()
-    ) -> str:
-        """Characters `start` to `end`, rewritten. `naming` guards against circular names."""
-        pieces = []
-        for index in range(*span) if span else sorted(self.referents):
-            referent = self.referents.get(index)
-            if referent and referent not in naming:
-                replacement, last = self._replacement(index, (*naming, referent))
-                pieces += [self.document.text[start : self.document.offsets[index][0]], replacement]
-                start = self.document.offsets[last][1]
-        return "".join([*pieces, self.document.text[start:end]])
 
-    def _representative(self, chain: Chain) -> Mention | None:
-        """The first name, or else the first description."""
-        mentions = [self.mentions[span] for span in chain if span in self.mentions]
-        nouns = [mention for mention in mentions if mention.kind in (Kind.NAME, Kind.NOMINAL)]
-        return min(nouns, key=lambda mention: mention.kind, default=None)
+def rewrite(found: ResolvedDocument, replace: Replace = "pronouns", min_score: float = 0) -> str:
+    """Everything that is not replaced, spacing included, is kept exactly."""
+    text = found.document.text
+    return applied(text, Rewriter(found, min_score).replacements(replace), 0, len(text))
 
-    def _replaceable(self, index: int, referent: Mention) -> bool:
-        token = self.tokens[index]
-        core = self._core(referent)
-        if token.lower not in _PERSONAL | _POSSESSIVE or core.start <= index < core.end:
+
+def applied(text: str, replacements: Iterable[Replacement], start: int, end: int) -> str:
+    pieces = []
+    for each in replacements:
+        pieces += [text[start : each.start], each.text]
+        start = each.end
+    return "".join([*pieces, text[start:end]])
+
+
+class Rewriter:
+    def __init__(self, found: ResolvedDocument, min_score: float = 0) -> None:
+        self._document, self._tokens = found.document, found.parsed.tokens
+        self._scorer = found.scorer
+        self.referents = [
+            each
+            for each in sorted(referents_of(found), key=lambda each: each.mention.span)
+            if self.score(each) >= min_score
+        ]
+        self._pronouns = {
+            each.mention.span.start: each for each in self.referents if self._is_replaceable(each)
+        }
+
+    def score(self, referent: Referent) -> float:
+        """A name stands for itself, unless a fuller form of it is written."""
+        is_itself = referent.own is not None and referent.own.words == referent.naming.words
+        return (
+            1.0
+            if is_itself and referent.naming.words
+            else calibration.chance(referent, self._scorer)
+        )
+
+    def replacements(self, replace: Replace) -> list[Replacement]:
+        """In order, and none within another."""
+        found = [self._for_pronoun(each, ()) for each in self._pronouns.values()]
+        if replace == "all":
+            nouns = (each for each in self.referents if not (each.own and each.own.words))
+            found += filter(None, map(self.for_noun, nouns))
+        return without_overlaps(found)
+
+    def for_noun(self, referent: Referent) -> Replacement | None:
+        """The name for a description, or for a shorter form of itself."""
+        mention, own, naming = referent.mention, referent.own, referent.naming
+        if not own or not naming.words or own.words >= naming.words or mention.is_coordination:
+            return None
+        head = mention.head
+        if head.dep not in _ARGUMENTS or mention.role in (Role.PREDICATE, Role.APPOSITIVE):
+            return None
+        # "The firm that sold it" and "the hero of Sparta" say more than a name would.
+        says_more = head.child("appos") or any(
+            word.tag != "POS" for word in self._tokens[head.index + 1 : mention.span.end]
+        )
+        if not own.words and (says_more or self._tokens[own.span.start].lower not in _DEFINITE):
+            return None
+        # "The Bush administration" has its name already, and "The suspect is Karr" gives it.
+        said = {word.lower for word in self._tokens[slice(*own.span)]}
+        predicate = head.head.child("attr") if head.head and head.dep == "nsubj" else None
+        if naming.words <= said or (predicate and predicate.tag.startswith("NNP")):
+            return None
+        if own.words and own.span.end - own.span.start > 1:  # "Mr Lang" is clear enough
+            return None
+        start, end = self._document.characters(own.span)
+        name = self._capitalised(self.name(naming), self._tokens[own.span.start])
+        return Replacement(start, end, name, self.score(referent), referent.chain)
+
+    def name(self, naming: Naming, within: tuple[Mention, ...] = ()) -> str:
+        """How it reads in the middle of a later sentence. `within` guards against circles."""
+        within, span = (*within, naming.mention), naming.span
+        inner = (self._pronouns.get(index) for index in range(*span) if len(within) < _DEEPEST)
+        nested = [
+            self._for_pronoun(each, within)
+            for each in inner
+            if each and each.naming.mention not in within
+        ]
+        name = applied(self._document.text, nested, *self._document.characters(span)).split()
+        first, is_one_phrase = self._tokens[span.start], not naming.mention.is_coordination
+        is_counted = is_one_phrase and first.dep == "nummod" and not naming.words
+        is_indefinite = first.lower in INDEFINITE_DETERMINERS and first.dep == "det"
+        if (is_one_phrase and is_indefinite) or (is_counted and first.lower == "one"):
+            name[0] = "the"
+        elif is_counted:
+            name[0] = f"the {name[0].lower()}"
+        elif name[0].istitle() and self._capital_by_position(first):
+            name[0] = name[0].lower()
+        return " ".join(name)
+
+    def _is_replaceable(self, referent: Referent) -> bool:
+        token, naming = referent.mention.head, referent.naming
+        if referent.mention.span != Span(token.index, token.index + 1):
+            return False
+        if token.lower not in _PERSONAL | _POSSESSIVE or token.index in range(*naming.span):
             return False
         # "No student forgot his book" is about no one student, so "his" has no name to take.
-        if {referent.determiner, referent.head.lower} & QUANTIFIERS:
+        opener = self._tokens[naming.span.start].lower
+        if {naming.mention.determiner, naming.head.lower, opener} & _QUANTIFYING:
             return False
-        following = self.tokens[index + 1 : index + 2]
-        if token.lower == "them" and following and following[0].lower in ("all", "both"):
+        # "My aunt" is another aunt in another's mouth.
+        is_deictic = any(map(_is_speaker_or_listener, self._tokens[slice(*naming.span)]))
+        is_same_voice = (token.quotation, referent.mention.speaker) == (
+            naming.head.quotation,
+            naming.mention.speaker,
+        )
+        return (is_same_voice or not is_deictic) and self._stays_grammatical(token, naming)
+
+    def _stays_grammatical(self, token: Token, naming: Naming) -> bool:
+        before = [word.lower for word in self._tokens[max(token.index - 3, 0) : token.index]]
+        after = [word.lower for word in self._tokens[token.index + 1 : token.index + 3]]
+        if token.lower == "them" and after[:1] in (["all"], ["both"]):
+            return False
+        # "His or her", and the tag in "He left, didn't he?"
+        for joiner, other in (
+            (after[:2], before[:-3:-1]) if len(after) > 1 and len(before) > 1 else ()
+        ):
+            if joiner in ("or", "/") and other in _PERSONAL | _POSSESSIVE:
+                return False
+        if after[:1] == ["?"] and "," in before and token.dep.startswith("nsubj"):
             return False
         # "Alex said they are late" must not become "Alex are late".
-        if token.lower == "they" and referent.number is Number.SINGULAR and token.head:
+        if token.lower == "they" and naming.mention.number is Number.SINGULAR and token.head:
             verb = token.head.child("aux", "auxpass") or token.head
             return verb.tag != "VBP" and verb.lower != "were"
         return True
 
-    def _replacement(self, index: int, naming: tuple[Mention, ...]) -> tuple[str, int]:
-        """The words for a pronoun, and the last token that they replace."""
-        token, referent = self.tokens[index], naming[-1]
-        name = self._name(naming)
+    def _for_pronoun(self, referent: Referent, within: tuple[Mention, ...]) -> Replacement:
+        token, naming = referent.mention.head, referent.naming
+        is_possessive = token.lower in _POSSESSIVE or (token.lower == "her" and token.tag == "PRP$")
+        if is_possessive and not naming.words and not naming.mention.is_coordination:
+            # Or it would be "confidence in Spain's lowest level".
+            naming = naming._replace(span=Span(naming.span.start, naming.head.index + 1))
+        name, last = self.name(naming, within), token.index
         if token.text[0].isupper() and name.split()[0].islower():
             name = name[0].upper() + name[1:]
-        if token.lower in _POSSESSIVE or (token.lower == "her" and token.tag == "PRP$"):
-            plural = referent.number is Number.PLURAL and not referent.is_coordination
-            return name + ("'" if plural and name.endswith("s") else "'s"), index
-        if index + 1 < len(self.tokens) and (verb := _in_full(self.tokens[index + 1])):
-            return f"{name} {verb}", index + 1
-        return name, index
+        if is_possessive:
+            plural = self._tokens[naming.span.end - 1].tag in ("NNS", "NNPS")
+            name += "'" if plural and name.endswith("s") else "'s"
+        elif verb := _in_full(self._tokens[last + 1 : last + 5]):
+            name, last = f"{name} {verb}", last + 1
+        start, end = self._document.characters(Span(token.index, last + 1))
+        return Replacement(start, end, name, self.score(referent), referent.chain)
 
-    def _name(self, naming: tuple[Mention, ...]) -> str:
-        """How the last of `naming` reads in the middle of a later sentence."""
-        core = self._core(naming[-1])
-        name = self.between(*self.document.characters(core), core, naming).split()
-        first, is_one_phrase = self.tokens[core.start], not naming[-1].is_coordination
-        if is_one_phrase and first.lower in INDEFINITE_DETERMINERS and first.dep == "det":
-            name[0] = "the"
-        elif name[0].istitle() and self._capital_by_position(first):
-            name[0] = name[0].lower()
-        if is_one_phrase and first.dep == "nummod" and naming[-1].kind is Kind.NOMINAL:
-            name.insert(0, "the")
-        return " ".join(name)
+    def _capitalised(self, name: str, first: Token) -> str:
+        opens = first.text[0].isupper() and self._opens_sentence(first)
+        return name[0].upper() + name[1:] if opens and name.split()[0].islower() else name
 
     def _capital_by_position(self, token: Token) -> bool:
-        if referent := self.referents.get(token.index):
-            token = self.tokens[referent.span.start]
+        if referent := self._pronouns.get(token.index):
+            token = self._tokens[referent.naming.span.start]
         if token.lower == "the":
             return True
-        before = self.tokens[token.index - 1]
-        opens = not token.index or before.sentence != token.sentence or not before.text.isalnum()
-        return opens and not token.tag.startswith("NNP") and not token.entity and token.text != "I"
+        is_proper = token.tag.startswith("NNP") or token.entity or token.text == "I"
+        return self._opens_sentence(token) and not is_proper
 
-    def _core(self, mention: Mention) -> Span:
-        """The mention without a trailing clause, aside, possessive ending or punctuation."""
-        start, end = mention.span
-        heads = [mention.head]
-        for head in heads:
-            heads += [child for child in head.children if child.dep == "conj" and child.index < end]
-        last = max(heads, key=lambda token: token.index)
-        for token in self.tokens[last.index + 1 : end]:
-            if token.text in (",", "(") or (token.dep in _CLAUSES and token.left > last.index):
-                end = min(end, max(token.left, last.index + 1))
-        while end - 1 > last.index and self.tokens[end - 1].tag in ("POS", ",", ":", "."):
-            end -= 1
-        return Span(start, end)
+    def _opens_sentence(self, token: Token) -> bool:
+        before = self._tokens[token.index - 1]
+        return not token.index or before.sentence != token.sentence or not before.text.isalnum()
 
 
-def _in_full(token: Token) -> str | None:
+def without_overlaps(replacements: Iterable[Replacement]) -> list[Replacement]:
+    kept: list[Replacement] = []
+    for each in sorted(replacements, key=lambda each: (each.start, -each.end)):
+        if not kept or kept[-1].end <= each.start:
+            kept.append(each)
+    return kept
+
+
+def _is_speaker_or_listener(word: Token) -> bool:
+    return word.tag.startswith("PRP") and word.lower in PRONOUNS and PRONOUNS[word.lower].person < 3
+
+
+def _in_full(words: list[Token]) -> str | None:
     """A contracted verb spelt out, since "Tomas's" would read as a possessive."""
-    contraction = token.lower.replace("’", "'")
+    contraction = words[0].lower if words else ""
     if contraction not in ("'s", "'d"):
         return CONTRACTIONS.get(contraction)
-    verb = token.head
-    perfect = (
-        verb is not None
-        and verb.tag == "VBN"
-        and (token.dep == "aux" or verb.lower in ("been", "got") or bool(verb.child("dobj")))
-    )
-    if contraction == "'s":
-        return "has" if perfect else "is"
-    return "had" if perfect else "would"
+    verb = next((word for word in words[1:] if word.tag != "RB"), words[0])
+    if contraction == "'d":
+        is_perfect = verb.tag in ("VBN", "VBD") or [w.lower for w in words[1:2]] == ["better"]
+        return "had" if is_perfect else "would"
+    is_active = verb.tag in ("VBN", "VBD") and (words[0].dep == "aux" or verb.child("dobj"))
+    return "has" if verb.lower in ("been", "got", "gotten", "had") or is_active else "is"

@@ -23,6 +23,9 @@ _FOOTNOTE = re.compile(
     r"|(?:(?<=[.,;:”\")])|(?<=[a-z]{3}))[⁰¹²³⁴-⁹†‡]+"
     r"|(?<=[a-z]{4}\.)\d{1,3}(?= [A-Z])"
 )
+_RULE = re.compile(r"([=*#~_+<>|-])\1{9,}")
+_LONGEST_RUN = 100
+_LONG_RUN = re.compile(rf"(?<!\S)\S{{{2 * _LONGEST_RUN},}}")
 _PRONOUNS = {form for form, pronoun in PRONOUNS.items() if pronoun.family and form.isalpha()}
 _OPENERS = {word.lower() for word in SENTENCE_OPENERS} | {"my", "your"}
 # These also end the names of hosts and files.
@@ -34,6 +37,16 @@ _LABEL = re.compile(rf"\b(?i:{'|'.join(sorted(LABELLED_NOUNS))}) [A-Z]\.(?=\s+[A
 
 def footnote_marks(text: str) -> Iterator[Range]:
     return (mark.span() for mark in _FOOTNOTE.finditer(text))
+
+
+def rules(text: str) -> Iterator[Range]:
+    """A row of one sign, of which spaCy would make as many tokens, in quadratic time."""
+    return (row.span() for row in _RULE.finditer(text))
+
+
+def long_run_cuts(text: str) -> Iterator[int]:
+    """The tokeniser's time grows faster than the length of what has no space."""
+    return (at for run in _LONG_RUN.finditer(text) for at in range(*run.span(), _LONGEST_RUN))
 
 
 def hidden_stops(text: str) -> Iterator[Range]:

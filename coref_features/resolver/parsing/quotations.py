@@ -99,7 +99,7 @@ def sure_speakers(parsed: ParsedDocument) -> dict[int, Token]:
 def _tagged_speaker(tokens: list[Token], first: int, last: int) -> Token | None:
     governors = [token.head for token in tokens[first : last + 1] if token.head]
     # The parser often ends a sentence within a quotation, or at its edge.
-    beside = []
+    beside: list[Token] = []
     if first > 1 and tokens[first - 2].text in (":", ","):
         beside += _same_sentence(tokens[max(first - _LONGEST_TAG, 0) : first - 1][::-1])
     if tokens[last].text in (",", "?", "!"):

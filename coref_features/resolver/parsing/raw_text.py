@@ -6,7 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from coref_features.resolver.parsing.cuts import Range, footnote_marks, hidden_stops
+from coref_features.resolver.parsing.cuts import (
+    Range,
+    footnote_marks,
+    hidden_stops,
+    long_run_cuts,
+    rules,
+)
 from coref_features.resolver.parsing.turns import layout_of
 
 if TYPE_CHECKING:
@@ -28,13 +34,15 @@ class RawText:
         readable = SURROGATE.sub("\ufffd", _INVISIBLE.sub(" ", text))
         self._turns, marks = layout_of(readable)
         readable = _without(readable, marks)
-        footnotes = list(footnote_marks(readable))
+        footnotes = sorted([*footnote_marks(readable), *rules(readable)])
         self._readable = _without(readable, footnotes)
         # The tokens that spaCy is not shown, and those that `pieces` has shown it.
         self.marks: list[Range] = [*marks, *footnotes]
         self.words: list[Range] = []
         stops = list(hidden_stops(self._readable))
-        self._cuts = sorted({place for stop in stops for place in stop})
+        self._cuts = sorted(
+            {*(at for stop in stops for at in stop), *long_run_cuts(self._readable)}
+        )
         self._sentence_ends = {end for _, end in stops}
 
     def pieces(self, nlp: "Language", longest: int) -> Iterator["Doc"]:

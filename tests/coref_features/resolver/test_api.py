@@ -1,8 +1,14 @@
+import pickle
+import shutil
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corefkb import InputError, Resolver
+from coref_features.resolver.model import SHIPPED
+from corefkb import FeatureService, InputError, Resolver
 
 BAKERY = "Helen founded a bakery. She loved it."
 CHAINS = [["Helen", "She"], ["a bakery", "it"]]
@@ -180,3 +186,47 @@ def test_the_spacy_component_sets_span_groups(nlp):
         "coref_clusters_1": CHAINS[0],
         "coref_clusters_2": CHAINS[1],
     }
+
+
+def test_a_resolver_can_be_pickled(informed, tmp_path):
+    with pickle.loads(pickle.dumps(Resolver())) as copy:
+        assert copy.resolve(BAKERY).links == informed.resolve(BAKERY).links
+    own = shutil.copy(SHIPPED["fast"], tmp_path / "mine.zip")
+    pickled = pickle.dumps(Resolver(model=own, knowledge=False))
+    own.unlink()
+    assert pickle.loads(pickled).resolve(BAKERY).texts == CHAINS
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("nlp")
+def test_the_component_runs_in_spawned_processes(tmp_path):
+    (script := tmp_path / "pipe.py").write_text(
+        "import multiprocessing\n"
+        "import coref_features.resolver.component\n"
+        "from coref_features.resolver.parsing.spacy_model import load_model\n"
+        "if __name__ == '__main__':\n"
+        "    multiprocessing.set_start_method('spawn')\n"
+        "    (nlp := load_model()).add_pipe('corefkb')\n"
+        f"    for doc in nlp.pipe([{BAKERY!r}] * 4, n_process=2, batch_size=1):\n"
+        "        print([[span.text for span in chain] for chain in doc.spans.values()])\n"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert done.stdout.splitlines() == [str(CHAINS)] * 4, done.stderr
+
+
+def test_one_link_can_be_explained_later(informed):
+    found, explain = informed.resolve_with_explainer(BAKERY)
+    assert not any(link.reasons for link in found.links)
+    assert explain(found.links[1:]) == list(informed.resolve(BAKERY, explain=True).links[1:])
+
+
+@pytest.mark.parametrize("person", ["The chancellor", "The nurse", "The engineer"])
+def test_no_stereotype_is_given_as_a_reason(informed, person):
+    (link,) = informed.resolve(f"{person} said that she was tired.", explain=True).links
+    assert not [reason for reason in link.reasons if " takes " in reason.statement]
+
+
+def test_a_place_is_not_called_a_surname():
+    with FeatureService() as service:
+        reasons = [service.explain(name, "it").reasons for name in ("Paris", "Berlin", "Australia")]
+    assert "surname" not in str(reasons)

@@ -4,10 +4,10 @@ import pytest
 
 from coref_features.resolver import formats
 from coref_features.resolver.document import Span
-from coref_features.resolver.formats.inputs import read_input
 from coref_features.resolver.output import FORMATS, render
 from extractors.base.errors import InputError
 from tests.support import shared
+from tests.wikis import to_resolve
 
 TEXT = "😀 Zoë mended a kite. She flew it."
 RAW = {"id": "kite", "text": TEXT, "chains": [[[2, 5], [21, 24]], [[13, 19], [30, 32]]]}
@@ -44,7 +44,7 @@ def texts(document, chains):
 def read(tmp_path):
     def write_and_read(record, **options):
         (tmp_path / "input").write_text(json.dumps(record))
-        (text,) = read_input(str(tmp_path / "input"), **options)
+        (text,) = to_resolve(tmp_path / "input", **options)
         return text
 
     return write_and_read
@@ -197,5 +197,5 @@ def test_given_mentions_need_chains(read):
 
 @pytest.mark.parametrize("tool", ["e2e", "fastcoref", "wl-coref"])
 def test_the_reference_layouts_are_read(tool):
-    (text,) = read_input(str(shared(f"cases/files/tokenised-{tool}.jsonlines")))
+    (text,) = to_resolve(shared(f"cases/files/tokenised-{tool}.jsonlines"))
     assert len(text.content.words) == 9

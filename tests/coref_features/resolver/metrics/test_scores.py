@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from itertools import combinations, permutations
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coref_features.resolver import formats
+from coref_features.resolver import formats, metrics
 from coref_features.resolver.metrics import METRICS, bootstrap, count, count_documents, score
 from tests.support import shared
 
@@ -111,3 +112,15 @@ def test_the_bootstrap_resamples_both_sides_alike():
     counts = count_documents([["abc"]] * 3, [["abc"], ["ab"], []])
     same = bootstrap(counts, counts, samples=200)
     assert (same.gain, same.low, same.high, same.p_value) == (0, 0, 0, 1)
+
+
+def test_many_entities_that_all_overlap_need_little_memory():
+    key, response = (
+        [(2 * n + shift, 2 * n + shift + 1) for n in range(20_000)] for shift in (0, 1)
+    )
+    tracemalloc.start()
+    scores = metrics.score(metrics.count_documents([key], [response]))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert scores["ceafe"].f1 == pytest.approx(0.5)
+    assert peak < 100e6

@@ -101,3 +101,19 @@ def test_conll_from_corefud_keeps_the_tokens_and_puts_chains_last():
 def test_an_unknown_format_lists_the_known():
     with pytest.raises(InputError, match="json, conll"):
         rendered("pdf", TALE)
+
+
+def conllu_row(number, word):
+    return "\t".join([number, word, *"_" * 8])
+
+
+def test_corefud_is_written_as_its_scorer_reads_it():
+    rows = [conllu_row(*each) for each in [("1", "the"), ("1.1", "_"), ("2", "flat"), ("3", "it")]]
+    (given,) = formats.parse("\n".join(["# newdoc id =  my  tale", *rows, ""]), "key")
+    found = resolution(["the flat it"], [[(0, 2), (2, 3)]])
+    written = "".join(
+        render("conllu", [(resolution([], [], "empty"), None), (found, given.source)])
+    )
+    assert written.startswith("# newdoc id =  my  tale\n")
+    assert "Entity=(e1--3\n" in written  # the head is the third node
+    assert "# newdoc id = empty" in written
