@@ -1,15 +1,18 @@
 """The HTTP app: its routes put together, and each kind of failure turned into a reply."""
 
 import logging
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import anyio
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.params import Depends
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, JSONResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -19,12 +22,13 @@ from coref_features.http import models
 from coref_features.http.feature_routes import feature_routes
 from coref_features.http.gateway import BUILD_HEADER, Gateway, Monitor
 from coref_features.http.models import ErrorReply, StatusReply
-from coref_features.http.page_routes import UnknownTermError, lookup_routes, resolve_routes
+from coref_features.http.page_routes import UnknownTermError, lookup_routes
+from coref_features.http.resolve_routes import resolve_routes
 from coref_features.http.resolvers import Resolvers
 from coref_features.http.workers import Body, Workers
-from coref_features.limits import DEFAULT_CACHE_SIZE
+from coref_features.limits import DEFAULT_CACHE_SIZE, DEFAULT_QUEUE, TEXT_CHARACTERS
 from coref_features.service import FeatureService
-from extractors.base.errors import CorefkbError
+from extractors.base.errors import CorefkbError, UnavailableError
 from kb.safe_text import plain
 from kb.store import Store
 
@@ -32,6 +36,7 @@ _WEB = Path(__file__).parent / "web"
 # Python runs one thread at a time, so more would only help while these wait on the database.
 _THREADS = 4
 _MOST_PROBLEMS = 3
+_MOST_PROBES, _PROBE_SECONDS = 16, 2
 
 _log = logging.getLogger("corefkb.serve")
 
@@ -43,12 +48,23 @@ def create_app(
     cache_size: int = DEFAULT_CACHE_SIZE,
     models: Sequence[str] = (),
     encoder: str | None = None,
+    max_text: int = TEXT_CHARACTERS,
+    queue: int = DEFAULT_QUEUE,
 ) -> FastAPI:
     """An ASGI app that serves the store, which stays the caller's to close."""
     service, monitor = FeatureService(store, cache_size=cache_size), Monitor()
-    resolvers = Resolvers(service, models, encoder)
+    resolvers = Resolvers(service, models, encoder, queue)
     monitor.served(store.require_build().build)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with anyio.create_task_group() as group:
+            group.start_soon(resolvers.warm_up)
+            yield
+            group.cancel_scope.cancel()
+
     app = FastAPI(
+        lifespan=lifespan,
         title="corefkb",
         summary="Knowledge features for coreference resolvers",
         version=version("corefkb"),
@@ -60,9 +76,9 @@ def create_app(
     _add_error_replies(app, monitor)
     # Apart, so that a long text or a large batch keeps no other kind of request waiting.
     routers = (
-        feature_routes(service, Workers(monitor, _THREADS), monitor, resolvers.names),
+        feature_routes(service, Workers(monitor, _THREADS), monitor, resolvers.names, max_text),
         lookup_routes(store, Workers(monitor, _THREADS)),
-        resolve_routes(service, resolvers, Workers(monitor, 1)),
+        resolve_routes(resolvers, Workers(monitor, 1), max_text),
     )
     refusals = [*([401] if token else []), 413, 422, 503]
     for router in routers:
@@ -79,25 +95,27 @@ def create_app(
 
 
 def _add_operations(app: FastAPI, store: Store, monitor: Monitor) -> None:
-    probes = Workers(monitor, 2)
+    probes, turn = Workers(monitor, _MOST_PROBES, _PROBE_SECONDS), threading.Lock()
 
     def status() -> Body:
-        with store.read() as knowledge:
-            return {"status": "ok", "build": knowledge.build}
+        """One at a time, so that a frozen database holds one thread and not one for each probe."""
+        if not turn.acquire(timeout=_PROBE_SECONDS / 2):
+            raise UnavailableError("an earlier probe is still waiting for the knowledge base.")
+        try:
+            with store.read() as knowledge:
+                return {"status": "ok", "build": knowledge.build}
+        finally:
+            turn.release()
 
     # Some load balancers probe with HEAD.
     @app.head("/health", include_in_schema=False)
     @app.get("/health", tags=["Operations"], response_model=StatusReply)
     async def health() -> Response:
         """The process is alive. The status is "degraded" while the database is away."""
-
-        def work() -> Body:
-            try:
-                return status()
-            except CorefkbError:
-                return {"status": "degraded", "build": monitor.build}
-
-        return await probes.reply(work)
+        try:
+            return await probes.reply(status)
+        except CorefkbError:
+            return JSONResponse({"status": "degraded", "build": monitor.build})
 
     @app.head("/ready", include_in_schema=False)
     @app.get(

@@ -22,7 +22,11 @@ _LIMITS = {
 
 
 def feature_routes(
-    service: FeatureService, workers: Workers, monitor: Monitor, resolvers: list[str]
+    service: FeatureService,
+    workers: Workers,
+    monitor: Monitor,
+    resolvers: list[str],
+    longest_text: int,
 ) -> APIRouter:
     router = APIRouter(tags=["Features"])
 
@@ -112,7 +116,7 @@ def feature_routes(
                 "version": empty.version,
                 "pair_features": [_describe(f) for g in groups for f in g.pair_features],
                 "mention_features": [_describe(f) for g in groups for f in g.mention_features],
-                "limits": _LIMITS,
+                "limits": _LIMITS | {"text_characters": longest_text},
                 "models": resolvers,
             }
 

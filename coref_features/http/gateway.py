@@ -1,5 +1,6 @@
 """What every request passes through: the token, the size limit, the metrics and the headers."""
 
+import asyncio
 import hmac
 import json
 import time
@@ -61,7 +62,7 @@ class Gateway:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        started, status = time.perf_counter(), 500
+        started, status = time.perf_counter(), 0
 
         async def send_with_headers(message: Message) -> None:
             nonlocal status
@@ -74,10 +75,16 @@ class Gateway:
 
         try:
             await self._admit(scope, receive, send_with_headers)
+        except asyncio.CancelledError:  # the server is stopping, and has waited long enough
+            if not status:
+                refusal = self._monitor.refusal(
+                    503, "the server is stopping.", {"Retry-After": "1"}
+                )
+                await refusal(scope, receive, send_with_headers)
         finally:
             # The route's pattern, never the path, or a scanner could add labels without end.
             route = getattr(scope.get("route"), "path", "other")
-            self._monitor.requests.labels(route, status).inc()
+            self._monitor.requests.labels(route, status or 500).inc()
             self._monitor.seconds.labels(route).observe(time.perf_counter() - started)
 
     async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:

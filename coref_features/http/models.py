@@ -7,10 +7,12 @@ from typing import Annotated, Literal, Required, Self
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Discriminator,
     Field,
     Tag,
+    WithJsonSchema,
     model_validator,
     with_config,
 )
@@ -19,7 +21,7 @@ from typing_extensions import TypedDict  # pydantic refuses the standard one bef
 from coref_features import limits
 from coref_features.groups import GROUPS, choose_groups
 from coref_features.lookup.bags import Indices, number
-from coref_features.mentions import Kind, Mention, MentionLike, Role
+from coref_features.mentions import DEPENDENCY_ROLES, Kind, Mention, MentionLike, Role
 from extractors.base.errors import InputError
 
 Words = Annotated[str, Field(max_length=limits.MENTION_CHARACTERS)]
@@ -45,7 +47,13 @@ class MentionRecord(TypedDict, total=False):
     plural: bool | None
     entity_type: Annotated[Words | None, Field(description="An OntoNotes label, such as PERSON.")]
     verb: Annotated[Words | None, Field(description="The governing verb's or owned noun's lemma.")]
-    role: Role | None
+    role: Annotated[
+        Role | None,
+        BeforeValidator(
+            lambda role: DEPENDENCY_ROLES.get(role, role) if type(role) is str else role
+        ),
+        Field(description="A dependency label such as `nsubj` is taken too."),
+    ]
     after: Annotated[Words | None, Field(description='A few words after an "it".')]
     entity: Annotated[Words | None, Field(description="The id of the entity that it names.")]
 
@@ -73,8 +81,11 @@ def _known_groups(names: list[str]) -> list[str]:
         raise ValueError(str(error)) from None
 
 
+GroupName = Annotated[Words, WithJsonSchema({"type": "string", "enum": list(GROUPS)})]
+
+
 class WithGroups(StrictBody):
-    groups: Annotated[list[Words], AfterValidator(_known_groups)] | None = Field(
+    groups: Annotated[list[GroupName], AfterValidator(_known_groups)] | None = Field(
         None, description=f"Which of {', '.join(GROUPS)} to compute. By default, all."
     )
 
@@ -100,8 +111,19 @@ class Pair(TypedDict):
     anaphor: AnyMention
 
 
+def _as_object(pair: object) -> object:
+    if isinstance(pair, list) and len(pair) != 2:
+        raise ValueError(f"a pair is an antecedent and an anaphor, and this list has {len(pair)}.")
+    return {"antecedent": pair[0], "anaphor": pair[1]} if isinstance(pair, list) else pair
+
+
+AnyPair = Annotated[
+    Pair, BeforeValidator(_as_object, json_schema_input_type=Pair | tuple[AnyMention, AnyMention])
+]
+
+
 class PairsRequest(ForMatrix):
-    pairs: list[Pair] = Field(
+    pairs: list[AnyPair] = Field(
         max_length=limits.PAIRS,
         fail_fast=True,
         examples=[[{"antecedent": "Bach", "anaphor": "the composer"}]],
@@ -164,8 +186,20 @@ class EntitiesRequest(WithText):
 
 
 class ResolveRequest(StrictBody):
-    text: str = Field(max_length=limits.TEXT_CHARACTERS)
+    text: str = Field(min_length=0, description="At most the catalogue's `text_characters`.")
     model: str | None = Field(None, max_length=200, description="One of the catalogue's `models`.")
+    explain: bool | Annotated[list[tuple[int, int]], Field(max_length=1000)] = Field(
+        True,
+        description="Whether links carry their reasons, which take several times as long. "
+        "Or the start and end of each anaphor whose link should.",
+    )
+    replace: Literal["pronouns", "all"] | None = Field(
+        None, description="Adds `rewritten` and `replacements`."
+    )
+    min_score: float = Field(0, ge=0, le=1, description="The least score of a replacement.")
+    chunk_size: int | None = Field(
+        None, ge=limits.SMALLEST_CHUNK, description="Adds `chunks` of at most so many characters."
+    )
 
 
 class MatrixReply(BaseModel):
@@ -197,7 +231,7 @@ class EntitiesReply(BaseModel):
 
 class FeatureDescription(BaseModel):
     name: str
-    group: str
+    group: GroupName
     range: str
     meaning: str
 

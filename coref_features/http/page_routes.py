@@ -1,24 +1,25 @@
-"""The routes behind the web page: search, a term's entry, the build's sizes, and resolving."""
+"""The routes behind the web page: search, a term's entry and facts, and the build's sizes."""
 
 from dataclasses import asdict
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi import APIRouter, Query, Response
 
 from coref_features import limits
 from coref_features.http import models
-from coref_features.http.resolvers import Resolvers
 from coref_features.http.workers import Body, Workers
-from coref_features.service import FeatureService
 from kb.inspection import tree
 from kb.inspection.entry import entry
 from kb.read import terms
 from kb.read.knowledge import Knowledge
-from kb.read.records import Filter, Term
+from kb.read.records import FactSelection, Filter, Term
+from kb.schema.relations import Relation
 from kb.store import Store
 
 Typed = Annotated[str, Query(max_length=limits.MENTION_CHARACTERS)]
 Limit = Annotated[int, Query(ge=1, le=limits.RESULTS)]
+_RELATIONS = "|".join(relation.name.lower() for relation in Relation)
+RelationName = Annotated[str, Query(pattern=f"^({_RELATIONS})$")]
 
 _EXAMPLES = ("composer", "Bach", "violin", "river", "Paris", "company", "dog", "car", "nurse")
 
@@ -71,6 +72,26 @@ def lookup_routes(store: Store, workers: Workers) -> APIRouter:
 
         return await workers.reply(work)
 
+    @router.get("/v1/facts", responses={404: {"model": models.ErrorReply}})
+    async def facts(
+        term: Typed,
+        relation: RelationName,
+        reverse: bool = False,
+        offset: Annotated[int, Query(ge=0, le=10**7)] = 0,
+        limit: Limit = 50,
+    ) -> Response:
+        """A page of one section of `/v1/term`, for a term as that spells it. None is left out."""
+
+        def work() -> Body:
+            with store.read() as knowledge:
+                if not (found := terms.readings(knowledge, term, exact=True)):
+                    raise UnknownTermError(term, knowledge.build, [])
+                chosen = FactSelection(found[0].id, [Relation[relation.upper()]], reverse, Filter())
+                [rows] = knowledge.strongest_facts([chosen], offset + limit)
+            return {"build": knowledge.build, "facts": [asdict(row.fact) for row in rows[offset:]]}
+
+        return await workers.reply(work)
+
     @router.get("/v1/stats")
     async def stats() -> Response:
         """The build's digest, sources, settings and sizes, and a few terms to try."""
@@ -79,7 +100,11 @@ def lookup_routes(store: Store, workers: Workers) -> APIRouter:
             with store.read() as knowledge:
                 known = [t for t in _EXAMPLES if terms.readings(knowledge, t, exact=True)]
             manifest = knowledge.manifest
-            return manifest.stats() | {"kinds": manifest.kinds, "examples": known}
+            return manifest.stats() | {
+                "kinds": manifest.kinds,
+                "examples": known,
+                "has_sentences": bool(manifest.tables.get("sentences")),
+            }
 
         return await workers.reply(work)
 
@@ -106,29 +131,3 @@ def _taxonomy(knowledge: Knowledge, term: Term) -> Body:
 def _branch(branch: tree.Branch) -> Body:
     fields = {"name": branch.name, "relation": branch.relation, "confidence": branch.confidence}
     return fields | {"layers": branch.layers, "branches": list(map(_branch, branch.branches))}
-
-
-def resolve_routes(service: FeatureService, resolvers: Resolvers, workers: Workers) -> APIRouter:
-    router = APIRouter(tags=["Resolving"])
-
-    @router.post("/v1/resolve")
-    async def resolve(request: models.ResolveRequest) -> Response:
-        """A text's chains, with offsets in code points, and the reasons for each link."""
-        if request.model not in (None, *resolvers.names):
-            raise HTTPException(
-                422,
-                f"this server has no model {request.model!r}. Choose from "
-                f"{', '.join(resolvers.names)}, or start it with that --model.",
-            )
-
-        def work() -> Body:
-            from coref_features.resolver.output import to_dict
-
-            resolving = resolvers.named(request.model)
-            with service.one_build() as build:
-                found = to_dict(resolving.resolve(request.text, explain=True), explain=True)
-            return found | {"build": build}
-
-        return await workers.reply(work)
-
-    return router

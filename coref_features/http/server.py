@@ -7,7 +7,7 @@ from starlette.types import ASGIApp
 
 from extractors.base.errors import InputError
 
-_SECONDS_TO_FINISH = 10  # for requests under way when the server is told to stop
+_SECONDS_TO_FINISH = 8  # for requests under way, so that the process is gone within ten
 
 
 def listen(host: str, port: int) -> socket.socket:

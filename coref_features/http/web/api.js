@@ -7,6 +7,7 @@ export class Refusal extends Error {
   }
 }
 
+export const hasToken = () => sessionStorage.getItem("token") !== null;
 export const setToken = (token) => sessionStorage.setItem("token", token);
 
 async function call(address, options = {}) {

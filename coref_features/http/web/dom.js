@@ -23,6 +23,14 @@ export function svg(tag, attributes, ...children) {
 }
 
 export const route = (page, parameters) => `#/${page}?${new URLSearchParams(parameters)}`;
+
+/** Goes to an address. If it is the present one, the page is loaded again, as after a failure. */
+export function navigate(address) {
+  const before = location.hash;
+  location.hash = address;
+  if (location.hash === before) dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
 export const termRoute = (term) => route("term", { term, exact: 1 });
 export const termLink = (term) => h("a", { href: termRoute(term) }, term);
 export const count = (number) => number.toLocaleString("en");

@@ -19,10 +19,13 @@ const PAIRS = [
   ["Israel", "the Jewish state"],
   ["the company", "it"],
 ];
+const LONGEST_LICENCE = 120; // characters
 
 function source({ name, words, items, credit, licence }) {
-  const facts = [words && `${count(words)} words`, items && `${count(items)} items`, credit, licence].filter(Boolean);
-  return h("li", h("strong", name), " ", h("span.quiet", facts.join(" · ")));
+  const isLong = licence?.length > LONGEST_LICENCE;
+  const facts = [words && `${count(words)} words`, items && `${count(items)} items`, credit, !isLong && licence];
+  const inFull = isLong && h("details", h("summary.quiet", "Licence"), h("p.quiet", licence));
+  return h("li", h("strong", name), " ", h("span.quiet", facts.filter(Boolean).join(" · ")), inFull);
 }
 
 function layer({ name, words, facts, changed }) {
@@ -36,7 +39,7 @@ export async function overviewPage() {
   const pair = ([a, b]) => h("li", h("a", { href: route("pair", { a, b }) }, `${a} … ${b}`));
   return [
     h("h1", "What a resolver knows"),
-    h("p.lead", "Kinds, parts, names and pronouns, mined from text, with the sentences behind them."),
+    h("p.lead", "Kinds, parts, names and pronouns, mined from text", about.has_sentences ? ", with the sentences behind them." : "."),
     h("ul.tiles", Object.entries(KINDS).map(tile)),
     h(
       "div.grid",

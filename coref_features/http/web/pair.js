@@ -1,7 +1,8 @@
 // A pair of mentions: the facts that tie them, and the row of features that a resolver gets.
 
 import { get, post } from "./api.js";
-import { bar, card, h, quotation, route, termLink } from "./dom.js";
+import { bar, card, h, navigate, quotation, route, termLink } from "./dom.js";
+import { glossaryCard } from "./glossary.js";
 
 const GROUPS = {
   wordnet: "WordNet",
@@ -9,6 +10,10 @@ const GROUPS = {
   mined: "Mined",
   agreement: "Agreement",
   context: "Context",
+  entity: "Entity",
+  referred: "Referred to as",
+  stated: "Stated in the text",
+  corrected: "Corrections",
 };
 
 function pairForm(a, b, verb) {
@@ -16,7 +21,7 @@ function pairForm(a, b, verb) {
     h("label", label, h("input", { name, value, maxlength: 1000, autocapitalize: "off", ...more }));
   const onsubmit = (event) => {
     event.preventDefault();
-    location.hash = route("pair", new FormData(event.target));
+    navigate(route("pair", new FormData(event.target)));
   };
   return h(
     "form.fields",
@@ -60,7 +65,7 @@ function groupCard(group, features, values) {
     );
   };
   const share = h("span.number", `${known.length} of ${features.length} known`);
-  return card([GROUPS[group] ?? group, share], known.map(row));
+  return known.length > 0 && card([GROUPS[group] ?? group, share], known.map(row));
 }
 
 export async function pairPage(parameters) {
@@ -83,5 +88,6 @@ export async function pairPage(parameters) {
       ),
       h("div", [...groups].map(([group, features]) => groupCard(group, features, found.features))),
     ),
+    glossaryCard(JSON.stringify([found.reasons, catalogue.pair_features])),
   ];
 }

@@ -1,7 +1,7 @@
 // The search box: suggestions as one types, arrow keys to choose, and "/" to get there.
 
 import { get } from "./api.js";
-import { count, h, route, termRoute } from "./dom.js";
+import { count, h, navigate, route, termRoute } from "./dom.js";
 
 const PAUSE = 120; // milliseconds without typing, before asking
 
@@ -40,7 +40,7 @@ export function startSearch() {
   function go(address) {
     field.value = "";
     offer([]);
-    location.hash = address;
+    navigate(address);
   }
 
   async function suggest() {

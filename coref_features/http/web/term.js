@@ -22,6 +22,7 @@ const HEADINGS = {
 const ATTRIBUTES = { type: "is a", country: "country", place: "place", field: "field" };
 const LIKELY = 0.5;
 const BELOW = 7;
+const PAGE = 50; // facts
 const PRONOUNS = { masculine: "he", feminine: "she", neuter: "it", plural: "they" };
 
 function evidence({ source, layer, pattern, count: times, sentence, document }) {
@@ -43,7 +44,7 @@ function withInstances(below, sections) {
   return [...kinds.slice(0, BELOW - Math.min(instances.length, 3)), ...instances].slice(0, BELOW);
 }
 
-function factsCard({ relation, reverse, total, facts }) {
+function factsCard(term, { relation, reverse, total, facts }) {
   const heading = HEADINGS[relation]?.[Number(reverse)];
   const row = (fact) => {
     const word = reverse ? fact.term : fact.other;
@@ -53,13 +54,32 @@ function factsCard({ relation, reverse, total, facts }) {
     const from = (layer) => distinct(fact.evidence.filter((each) => each.layer === layer)).slice(0, 2);
     return h("details", summary, layers.flatMap(from).map(evidence), h("p", "Go to ", termLink(word)));
   };
-  return heading && card([heading, h("span.number", count(total))], facts.map(row));
+  const list = h("div", facts.map(row));
+  let offset = 0; // the first few leave out doubtful facts, so the whole list starts afresh
+  async function onclick() {
+    more.disabled = true;
+    try {
+      const page = await get("facts", { term, relation, reverse, offset, limit: PAGE });
+      if (!offset) list.replaceChildren();
+      list.append(...page.facts.map(row));
+      offset += page.facts.length;
+      more.textContent = `Show more (${count(total - offset)} left)`;
+      more.hidden = offset >= total || !page.facts.length;
+    } catch (error) {
+      more.textContent = `Try again: ${error.message}`;
+    }
+    more.disabled = false;
+  }
+  const more = h("button.more", { onclick, hidden: total <= facts.length && "" }, "Show more");
+  return heading && card([heading, h("span.number", count(total))], list, more);
 }
 
 function profileCard(profile, cues) {
   if (profile.masculine === null) return null;
   const classes = Object.entries(profile.classes).sort((a, b) => b[1] - a[1]);
-  const seen = Object.values(profile.counts).reduce((sum, each) => sum + each, 0);
+  // The counts are of pronouns alone, and the cues may be of animacy or class.
+  const total = (numbers) => numbers.reduce((sum, each) => sum + each, 0);
+  const seen = Math.max(total(Object.values(profile.counts)), total(cues.map(({ times }) => times)));
   const basis = profile.basis === "phrase" ? "" : `, by its ${profile.basis} “${profile.matched}”`;
   const cue = (each) => evidence({ ...each, pattern: `${each.pattern}: ${each.value}`, count: each.times });
   return card(
@@ -169,7 +189,7 @@ export async function termPage(parameters) {
     neighboursCard(found.neighbours),
     h(
       "div.grid",
-      found.sections.sort((a, b) => order(a) - order(b)).map(factsCard),
+      found.sections.sort((a, b) => order(a) - order(b)).map((section) => factsCard(term.spelling, section)),
       sensesCard(found.senses),
       pagesCard(found.pages),
     ),

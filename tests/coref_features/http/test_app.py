@@ -4,9 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import httpx
+import psutil
 import pytest
 
 from coref_features import limits
+from coref_features.service import FeatureService
+from extractors.base.errors import UnavailableError
 from kb.write.publish import publish
 from tests.fixtures.features import FACTS, stage_primer
 from tests.fixtures.serving import serving
@@ -240,3 +243,56 @@ def test_a_database_that_crashes_and_comes_back(tmp_path, postgres_server, postg
             postgres_server.start()
         assert_available(http)
         assert http.get("/v1/search?q=%00").status_code == 200
+
+
+def test_pairs_may_be_lists_and_roles_dependency_labels(http):
+    def rows(pair):
+        return http.post("/v1/features", json={"pairs": [pair]}).json()["rows"]
+
+    it = {"text": "it", "verb": "collect"}
+    named = rows({"antecedent": "the government", "anaphor": it | {"role": "subject"}})
+    assert rows(["the government", it | {"role": "nsubj"}]) == named
+    assert rows(["the government", it | {"role": "pobj"}]) != named
+    assert "has 3" in http.post("/v1/features", json={"pairs": [["a"] * 3]}).json()["error"]
+
+
+def test_openapi_names_the_groups(http):
+    groups = http.get("/openapi.json").json()["components"]["schemas"]["PairsRequest"]
+    listed = groups["properties"]["groups"]["anyOf"][0]["items"]["enum"]
+    assert {"wordnet", "agreement", "stated"} <= set(listed)
+
+
+def test_a_section_can_be_read_a_page_at_a_time(http):
+    asked = "/v1/facts?term=composer&relation=instance&reverse=true&limit=1&offset="
+    pages = [http.get(f"{asked}{offset}").json()["facts"] for offset in range(3)]
+    assert [[fact["term"] for fact in page] for page in pages] == [["Bach"], ["Handel"], []]
+
+
+def test_a_file_that_is_copied_over_gives_no_wrong_answer(tmp_path):
+    served_file, other = tmp_path / "kb.sqlite", tmp_path / "other.sqlite"
+    publish(stage_primer(tmp_path / "first"), served_file)
+    publish(stage_primer(tmp_path / "second", [(*fact[:3], 0.25) for fact in FACTS]), other)
+    original, pair = served_file.read_bytes(), [("Bach", "the composer")]
+    with FeatureService(served_file) as service:
+        with pytest.raises(UnavailableError, match="overwritten"), service.one_build():
+            served_file.write_bytes(other.read_bytes())
+            service.features(pair)  # of the old build by its name, and of the new by its pages
+        served_file.write_bytes(original)
+        assert service.features(pair)["mined_instance_of"] == pytest.approx(0.9)
+
+
+@pytest.mark.slow
+def test_probes_answer_while_the_database_is_frozen(tmp_path, postgres_server, postgres_url):
+    publish(stage_primer(tmp_path / "staged"), postgres_url)
+    with served(postgres_url) as http:
+        assert_available(http)
+        processes = [main := psutil.Process(postgres_server.pid), *main.children()]
+        try:
+            for process in processes:
+                process.suspend()
+            assert [http.get("/health").json()["status"] for _ in range(2)] == ["degraded"] * 2
+            assert http.get("/ready").status_code == 503
+        finally:
+            for process in processes:
+                process.resume()
+        assert_available(http)

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
+from coref_features.resolver.output import html_page
 from tests.fixtures.serving import serving
 from tests.support import unavailable
 
@@ -159,6 +160,9 @@ def test_it_asks_for_the_token(page, primer_kb):
     with serving(primer_kb, token="sésame") as page.url:
         page.open("term?term=Bach", "needs its token")
         page.tab_to("[name=token]")
+        page.press("wrong", "ENTER")
+        page.wait_for(".error", "refused that token")
+        page.tab_to("[name=token]")
         page.press("sésame", "ENTER")
         page.wait_for("h1", "Bach")
 
@@ -178,7 +182,7 @@ def test_pasted_text_comes_back_with_its_chains(page, nlp):
         assert page.texts(".mention:focus")
     assert page.texts(".mention.lit") == ["Helen", "She"]
     assert "She refers to Helen" in page.texts("#why")[0]
-    assert page.texts("#why .reason")
+    page.wait_for("#why .reason")
 
 
 @pytest.mark.usefixtures("accurate")
@@ -191,3 +195,71 @@ def test_the_model_can_be_chosen(page, primer_kb):
         page.tab_to("form.fields button")
         page.press("ENTER")
         page.wait_for("#why", "the encoder gives")
+
+
+def resolve(page, text):
+    page.open("resolve", "Resolve a text")
+    page.browser.execute_script("document.querySelector('textarea').value = arguments[0]", text)
+    page.browser.execute_script("document.querySelector('form.fields').requestSubmit()")
+
+
+@pytest.mark.usefixtures("nlp")
+@pytest.mark.parametrize("width", [1200, 360])
+def test_reasons_stay_in_view_and_a_reload_or_back_loses_nothing(page, width):
+    text = "Helen founded a bakery. She loved it.\n\n" * 60
+    run = page.browser.execute_script
+    page.resize(width, 700)
+    resolve(page, text)
+    page.wait_for(".mention", "Helen")
+    run("document.querySelectorAll('.mention')[121].focus()")
+    page.wait_for("#why .reason")
+    box = run("return document.querySelector('#why').getBoundingClientRect()")
+    place, why = run("return scrollY"), page.texts("#why p")[:2]
+    assert place > 1000 and 0 < box["top"] < 600
+    run("document.querySelector('nav a').click()")
+    page.wait_for("h1", "What a resolver knows")
+    for action in (page.browser.back, page.browser.refresh):
+        action()
+        page.wait_for("#why .reason")
+        assert run("return document.querySelector('textarea').value") == text
+        assert (run("return scrollY"), page.texts("#why p")[:2]) == (
+            pytest.approx(place, abs=60),
+            why,
+        )
+    run("sessionStorage.clear()")
+
+
+def test_a_text_that_is_too_long_is_told_so(page, primer_kb):
+    with serving(primer_kb, max_text=10) as page.url:
+        resolve(page, "Twelve signs")
+        page.wait_for(".error", "2 characters too long")
+
+
+def test_the_same_search_works_after_a_failure(page, primer_kb, tmp_path):
+    path = shutil.copy(primer_kb, tmp_path / "kb.sqlite")
+    with serving(path) as page.url:
+        os.rename(path, tmp_path / "away")
+        page.open("term?term=Bach", "did not work")
+        os.rename(tmp_path / "away", path)
+        page.press("/", "Bach", "ENTER")
+        page.wait_for("h1", "Bach")
+    page.browser.get_log("browser")  # the 503 was meant
+
+
+def test_the_rest_of_a_long_list_can_be_reached(page):
+    page.open("term?term=composer&limit=1", "composer")
+    assert "Handel" not in page.texts("summary .word")
+    page.browser.execute_script("document.querySelector('.more:not([hidden])').click()")
+    page.wait_for("summary .word", "Handel")
+
+
+def test_a_saved_page_keeps_a_chain_lit_and_links_both_ways(page, resolver, tmp_path):
+    (path := tmp_path / "page.html").write_text(
+        html_page([resolver.resolve("Helen founded a bakery. She loved it.")]), encoding="utf-8"
+    )
+    page.browser.get(path.as_uri())
+    page.press("TAB", "TAB", "TAB", "ENTER")
+    assert page.texts(".text .lit") == ["Helen", "She"]
+    assert "She → Helen" in page.texts("details[open] li.chosen:focus-within")[0]
+    page.press("ENTER")
+    assert page.texts("mark:focus") == ["She"]
