@@ -51,7 +51,9 @@ def test_named_files_and_modules_exist(page):
 @each_page
 def test_commands_and_their_options_exist(page):
     for snippet in snippets(page):
-        for name, rest in re.findall(r"(?:^|[ /])corefkb ([a-z]+)\b([^|&;#]*)", snippet):
+        for name, rest in re.findall(
+            r"(?:^|[ /])corefkb ([a-z]+(?:-[a-z]+)?)\b([^|&;#]*)", snippet
+        ):
             assert name in COMMANDS, snippet
             known = {"--help"} | {
                 f for p in COMMANDS[name].params for f in p.opts + p.secondary_opts
