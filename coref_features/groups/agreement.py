@@ -52,12 +52,16 @@ def agreement_rows(batch: Batch) -> list[AgreementRow]:
 def _load_rows(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, AgreementRow]:
     queries = list(map(_queries, lookups))
     found = batch.load(_load_profiles, (query for each in queries for query in each))
+    given_names = {each: query for each in lookups if (query := _given_name(each))}
+    by_given_name = batch.load(_load_profiles, given_names.values())
     rows = {}
     for lookup, each in zip(lookups, queries, strict=True):
         phrase = lookup.phrase
         candidates = [found[query] for query in each] or [Profile()]
         profile = next((p for p in candidates if p.basis in ("phrase", "honorific")), candidates[0])
         if lookup.sense and "correction" not in profile.reasons:
+            if lookup in given_names and profile.classes.get("person", 1) < 0.5:
+                profile = by_given_name[given_names[lookup]]  # "Robert Hall" is also a hall
             profile = _of_entity(profile, lookup.sense, phrase)
         values = _of_pronoun(phrase) if phrase.kind == "pronoun" else _of_noun(phrase, profile)
         values += [_number(phrase.plural), phrase.kind == "pronoun" and phrase.head in THEY]
@@ -114,6 +118,13 @@ def _queries(lookup: Lookup) -> list[Query]:
         return [Query(first.lemma, phrase.head, plural=bool(phrase.plural))]
     titles = [term.lemma for term in lookup.terms if term.is_name and term not in phrase.terms]
     return [Query(name, is_name=True) for name in (phrase.core, *titles)]
+
+
+def _given_name(lookup: Lookup) -> Query | None:
+    """That of a person whose entity has no gender."""
+    entity, (first, *rest) = lookup.sense and lookup.sense.entity, lookup.phrase.core.split(" ")
+    is_open = entity and entity.semantic_class == "person" and not entity.gender
+    return Query(first, is_name=True) if is_open and rest else None
 
 
 def _number(value: float | None) -> float:

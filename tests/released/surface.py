@@ -72,7 +72,7 @@ def signature(place, function):
 
 
 def shape(place, value, within=()):
-    """The kind of the value and of all that it holds. Methods without arguments are called."""
+    """The kind of the value and of all that it holds. Methods that take only options are called."""
     if value is None:
         return {f"{place} exists": True}
     found = {f"{place} exists": True}
@@ -110,7 +110,8 @@ def _object(place, value, within):
             found |= shape(inner, member, within)
             continue
         found |= signature(inner, member)
-        if not inspect.signature(member).parameters:
+        parameters = inspect.signature(member).parameters.values()
+        if all(p.kind == p.KEYWORD_ONLY and p.default is not p.empty for p in parameters):
             found |= shape(f"{inner}()", member(), within)
     return found
 

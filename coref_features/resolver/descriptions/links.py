@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -58,6 +58,9 @@ def revise(
             if chance < combination.unlink and candidates.columns["is_named"][row]:
                 dropped.add(old)
                 current = None
+            elif chance > old.score:  # the stage agrees, and is surer
+                made[replace(old, score=chance)] = row
+                dropped.add(old)
         chains.join(description, current)
     kept = [link for link in links if link not in dropped]
     return Revision(sorted([*kept, *made], key=lambda link: link.anaphor), made)

@@ -25,6 +25,7 @@ from extractors.english.pronouns import PRONOUNS
 
 # A second reading costs time, so the choices must be likely together, and two of them possible.
 _LEAST_TOGETHER, _LEAST_FOR_NOUN, _LEAST_FOR_NONE = 0.2, 1e-3, 0.05
+_LINKED, _RULED_OUT = -1.0, -12.0  # log odds. The linker too accepts less than even odds
 _REACH = 120  # word pieces, on either side of the pronoun
 
 
@@ -57,7 +58,7 @@ def average_over_genders(
     odds: NDArray[np.float32],
     in_chain: NDArray[np.float32],
 ) -> None:
-    """In place. Names, pronouns and nouns that have a gender keep the chances that they had."""
+    """In place. Names and pronouns keep the chances that they had."""
     choices = list(_open_choices(text, odds[:, :, 0]))
     passages = [_swapped(text, *choice, encoder) for choice in choices]
     readings = zip(choices, passages, encoder.encode(passages), strict=True)
@@ -70,6 +71,32 @@ def average_over_genders(
         odds[pronoun, places] = mean
         # Whether anything refers back to a noun is the same question again.
         in_chain[nouns] = (in_chain[nouns] + swapped.in_chain[np.isin(passage.rows, nouns)]) / 2
+    _keep_shown_genders(text, odds)
+
+
+def _keep_shown_genders(text: PreparedText, odds: NDArray[np.float32]) -> None:
+    """After "the nurse … his", the network may still give "she" to the nurse.
+
+    That link will be refused, so its odds go to the other nouns, and not to having no antecedent.
+    """
+    mentions, best = text.table.mentions, odds[:, :, 0].argmax(axis=1)
+    is_open = np.array([_is_of_either_gender(mention) for mention in mentions])
+    chain, shown = np.arange(len(mentions)), np.zeros(len(mentions), dtype=int)
+    for row, (mention, candidates) in enumerate(zip(mentions, text.candidates, strict=True)):
+        own, gender = odds[row], mention.gender if mention.head.lower in OTHER_GENDER else 0
+        is_other = is_open[candidates] & ~np.isin(shown[chain[candidates]], (0, gender))
+        if gender and is_other[best[row]]:
+            rivals = is_open[candidates] & ~is_other & (candidates < row)
+            rivals &= own[:, 0] - _with_none(own[:, 0]) > np.log(_LEAST_FOR_NOUN)
+            if rivals.any():
+                own[rivals] += logsumexp(own[rivals | is_other], 0) - logsumexp(own[rivals], 0)
+                own[is_other] = _RULED_OUT
+                best[row] = own[:, 0].argmax()
+        # A noun's link to an earlier pronoun is too doubtful to give it that gender.
+        is_sure = gender or mentions[candidates[best[row]]].kind is not Kind.PRONOUN
+        if is_sure and own[best[row], 0] > _LINKED:
+            chain[row] = chain[candidates[best[row]]]
+        shown[chain[row]] = shown[chain[row]] or gender
 
 
 def _with_none(odds: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -63,15 +63,40 @@ def best_first(
         candidates[anaphor].append(_Candidate(chance, row, antecedent))
     chains = Partition(mentions, constraints)
     choices = []
+    claims = _claims_of_later_names(mentions, candidates) if constraints else {}
     sureness = {anaphor: max(found).chance for anaphor, found in candidates.items()}
     for anaphor in constraints.order(sureness) if constraints else range(len(mentions)):
         if anaphor in candidates:
             best = _best_chain(mentions, chains, anaphor, candidates[anaphor])
             is_pronoun = mentions[anaphor].kind is Kind.PRONOUN
+            if best and _is_outbid(chains, best, claims.get(anaphor)):
+                continue
             if best and best.chance >= (thresholds.pronoun if is_pronoun else thresholds.other):
                 choices.append(Choice(best.row, min(best.chance, 1.0)))
                 chains.join(best.antecedent, anaphor)
     return sorted(choices + _attach_pronoun_chains(mentions, chains, pairs, scores))
+
+
+def _claims_of_later_names(
+    mentions: list[Mention], candidates: dict[int, list[_Candidate]]
+) -> dict[int, tuple[float, int]]:
+    """For a pronoun, the chance and the row of a name in its sentence whose best link is to it."""
+    claims: dict[int, tuple[float, int]] = {}
+    for name, found in candidates.items():
+        chance, _, row = max(found)
+        pronoun, later = mentions[row], mentions[name]
+        is_cataphor = pronoun.kind is Kind.PRONOUN and pronoun.sentence == later.sentence
+        if is_cataphor and later.kind is Kind.NAME:
+            claims[row] = max(claims.get(row, (0, 0)), (chance, name))
+    return claims
+
+
+def _is_outbid(chains: Partition, best: _Candidate, claim: tuple[float, int] | None) -> bool:
+    """ "In his youth, Bach" cannot also mean Handel, so the surer of the two links is made."""
+    if claim is None or claim[0] <= best.chance:
+        return False
+    earlier, later = (chains.profile(row).name_stems for row in (best.antecedent, claim[1]))
+    return bool(earlier and later) and earlier.isdisjoint(later)
 
 
 def _best_chain(

@@ -157,6 +157,9 @@ class Constraints:
         mention = self._table.mentions[row]
         if mention.head.dep == "appos":
             profile.marks.add((mention.head.head, False))
+        verb = mention.head.head if mention.head.dep == "dobj" else None
+        if verb and (subject := verb.child("nsubj")):
+            profile.forbidden[subject, subject.child("conj") is not None] = "binding"
         if not self._is_known_as_animate(row):
             if animacy.is_lifeless(mention):
                 profile.marks.add(_LIFELESS)

@@ -54,10 +54,11 @@ def explain(
         helped = {g: float(weights[g][row]) for g in GROUPS}
         helped = {g: weight for g, weight in helped.items() if weight >= _LEAST_KNOWLEDGE_WEIGHT}
         if knowledge and helped:
-            facts = [f for f in knowledge.facts(members[row], anaphor) if _was_in_favour(f, values)]
+            told = knowledge.facts(members[row], anaphor)
+            facts = [fact for fact in told if _was_in_favour(fact, values)]
             if knowledge.evens_out_gender(members[row], anaphor):
                 facts = [fact for fact in facts if fact.group != "agreement"]
-            reasons += _facts([*facts, *_compatibility(values, mentions[anaphor])], helped)
+            reasons += _facts([*facts, *_compatibility(values, mentions[anaphor], told)], helped)
         yield tuple(sorted(reasons, key=_weight, reverse=True))
 
 
@@ -72,7 +73,9 @@ def _was_in_favour(fact: results.Reason, values: Values) -> bool:
     return any(favours_link(name) and values.get(name, 0) > 0 for name in fact.features)
 
 
-def _compatibility(values: Values, anaphor: Mention) -> Iterator[results.Reason]:
+def _compatibility(
+    values: Values, anaphor: Mention, told: Sequence[results.Reason]
+) -> Iterator[results.Reason]:
     """What the model saw of agreement, where no one profile accounts for it."""
     statements = {
         "semantic_class": "both are of one semantic class",
@@ -82,7 +85,13 @@ def _compatibility(values: Values, anaphor: Mention) -> Iterator[results.Reason]
         statements = {"personal": "the antecedent is a person, “he” or “she”"} | statements
     for name, statement in statements.items():
         if (chance := values.get(f"chain_agreement_{name}", 0)) >= 0.5:
-            yield results.Reason("agreement", (), f"{statement}, with a chance of {chance:.0%}")
+            profiles = (fact for fact in told if fact.group == "agreement")
+            detail = ". ".join(
+                f"{f.statement.partition(' takes ')[0]}: {f.detail}" for f in profiles
+            )
+            yield results.Reason(
+                "agreement", (), f"{statement}, with a chance of {chance:.0%}", detail
+            )
             return
 
 

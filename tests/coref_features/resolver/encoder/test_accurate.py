@@ -66,7 +66,6 @@ def test_a_chain_runs_across_windows(far_apart):
     assert any({"Helen Marsh", "Marsh", "she"} <= set(chain) for chain in far_apart.texts)
 
 
-@pytest.mark.xfail(strict=True, reason="a sentence repeated fifty times misleads the network")
 def test_a_repeated_sentence_stays_out_of_that_chain(far_apart):
     assert ["Helen Marsh", "Marsh", "she"] in far_apart.texts
 

@@ -26,6 +26,7 @@ def conflict(nlp):
     [
         ("Clara Dunn phoned Mark Ellis. They spoke.", "Clara Dunn", "They", "one of two people"),
         ("Farmers shear sheep to keep them cool.", "Farmers", "them", "binding"),
+        ("The manager thanked the cashier.", "The manager", "the cashier", "binding"),
         ("I knocked on the door, and she let me in.", "the door", "she", "animacy"),
         ("We waited for the bus until it was dark.", "the bus", "it", "empty it"),
         ('"He lied to us," Mark Ellis said.', "He", "Mark Ellis", "quotation"),
