@@ -3,6 +3,7 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from coref_features.http import models
+from coref_features.http.resolve_replies import ResolveReply
 from coref_features.http.resolvers import Resolvers
 from coref_features.http.workers import Workers
 
@@ -12,7 +13,9 @@ _CALLER_HAS_GONE = 499  # as nginx counts it. Only the metrics see this
 def resolve_routes(resolvers: Resolvers, workers: Workers, longest_text: int) -> APIRouter:
     router = APIRouter(tags=["Resolving"])
 
-    @router.post("/v1/resolve", responses={429: {"model": models.ErrorReply}})
+    @router.post(
+        "/v1/resolve", response_model=ResolveReply, responses={429: {"model": models.ErrorReply}}
+    )
     async def resolve(asked: models.ResolveRequest, request: Request) -> Response:
         """A text's chains, with offsets in code points, and if asked its reasons and rewriting."""
         if len(asked.text) > longest_text:

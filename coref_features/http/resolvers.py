@@ -20,6 +20,7 @@ from coref_features.service import FeatureService
 from extractors.base.errors import CorefkbError, InputError, UnavailableError
 
 _ALWAYS = "fast"
+_PATIENCE, _SECONDS_A_CHARACTER = 120, 0.005  # many times what loading and resolving take
 _SECONDS_TO_WIND_UP = 1  # for an abandoned text, since a new process must load its models again
 
 
@@ -79,9 +80,12 @@ class Resolvers:
     async def _outcome(self, model: str | None, request: Body) -> Body | Exception:
         """An error is returned, or the task group would wrap it."""
         try:
-            return await to_process.run_sync(
-                resolver_process.resolve, self._setup, model, request, cancellable=True
-            )
+            with anyio.fail_after(_PATIENCE + _SECONDS_A_CHARACTER * len(request["text"])):
+                return await to_process.run_sync(
+                    resolver_process.resolve, self._setup, model, request, cancellable=True
+                )
+        except TimeoutError:
+            return UnavailableError("the resolver gave no answer in time. Is the database frozen?")
         except anyio.BrokenWorkerProcess:
             return UnavailableError("the resolver's process died, perhaps for want of memory.")
         except CorefkbError as error:

@@ -19,8 +19,7 @@ class Workers:
 
     def __init__(self, monitor: Monitor, threads: int, seconds: float = _PATIENCE) -> None:
         self._monitor, self._seconds = monitor, seconds
-        # Waiting for a turn does not count against the time. anyio's own limit is shared.
-        self._limiter, self._threads = CapacityLimiter(threads), CapacityLimiter(threads)
+        self._limiter = CapacityLimiter(threads)
 
     async def reply(self, work: Callable[[], Body]) -> Response:
         def encoded() -> tuple[str, bytes]:
@@ -28,13 +27,11 @@ class Workers:
             # `list` is for named tuples, which orjson does not know.
             return body["build"], orjson.dumps(body, list, orjson.OPT_SERIALIZE_NUMPY)
 
-        async with self._limiter:
-            # A database that is frozen, and not down, would keep its thread waiting for ever.
-            with move_on_after(self._seconds):
-                build, content = await to_thread.run_sync(
-                    encoded, abandon_on_cancel=True, limiter=self._threads
-                )
-                self._monitor.served(build)
-                headers = {BUILD_HEADER: build}
-                return Response(content, headers=headers, media_type="application/json")
+        # A database that is frozen, and not down, would keep its thread waiting for ever.
+        with move_on_after(self._seconds):
+            build, content = await to_thread.run_sync(
+                encoded, abandon_on_cancel=True, limiter=self._limiter
+            )
+            self._monitor.served(build)
+            return Response(content, headers={BUILD_HEADER: build}, media_type="application/json")
         raise UnavailableError(f"the knowledge base gave no answer in {self._seconds:g} seconds.")

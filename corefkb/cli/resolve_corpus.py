@@ -86,11 +86,7 @@ def resolve_corpus(
     wanted = (replace and replace.value, min_score, chunk_size)
     RecordOptions(*wanted)  # type: ignore[arg-type]  # refuses a bad one before any work
     folder = _output_folder(output)
-    paths = [
-        path
-        for path in input_paths(names, Exclusions(exclude or ()))
-        if not (path if "://" in path else os.path.abspath(path)).startswith(f"{folder}/")
-    ]
+    paths = input_paths(names, Exclusions(exclude or ()))
     gigabytes = 1 if model in (None, "fast") else 2
     options = RunnerOptions(runner, workers or local_workers(gigabytes), beam_options)
     if options.processes > 1:

@@ -6,7 +6,7 @@ import typer
 
 from corefkb.cli.lookup import reading
 from corefkb.cli.options import FormatOption, JsonOption, KbOption, choose_format
-from corefkb.cli.output import print_rows
+from corefkb.cli.output import print_json, print_rows
 from extractors.base.errors import InputError
 from kb.safe_text import inert
 
@@ -34,6 +34,12 @@ def score(
             "For similar: combined, cosine or association."
         ),
     ] = "combined",
+    as_json: Annotated[
+        bool,
+        typer.Option(
+            "--json", help="An object a line, whose terms need no guard against formulas."
+        ),
+    ] = False,
 ) -> None:
     """Print each line's two terms and their score, which is empty when unknown.
 
@@ -49,6 +55,9 @@ def score(
         with store.read() as knowledge:
             scores = score_pairs(knowledge, relation.lower(), pairs, measure.lower())
     for (term, other), value in zip(pairs, scores, strict=True):
+        if as_json:
+            print_json({"term": term, "other": other, "score": value})
+            continue
         print(inert(term), inert(other), "" if value is None else f"{value:.6g}", sep="\t")
 
 

@@ -26,6 +26,7 @@ _PLAIN = {
     "ﬄ": "ffl",
 }
 _NOT_PLAIN = re.compile(f"[{re.escape(''.join(_PLAIN))}]")
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
 
 _CITATION_MARK = re.compile(

@@ -31,7 +31,7 @@ def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record
             title, chapters = _contents(book)
             if _encrypted(book).intersection(chapters):
                 raise NotTextError(f"{file.name} is locked with DRM. Get a copy without it.")
-            pages = [web_pages.parse(decode(book.read(chapter))) for chapter in chapters]
+            pages = [web_pages.parse(decode(book.read(chapter)), file.name) for chapter in chapters]
     except (BadZipFile, KeyError, IndexError, XMLSyntaxError):
         raise InputError(f"{file.name} is damaged, or no EPUB book. Copy it again.") from None
     paragraphs = (paragraph for page in pages for paragraph in web_pages.paragraphs_of(page))

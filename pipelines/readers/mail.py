@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from email.message import EmailMessage
 from email.utils import parseaddr
-from typing import cast
+from typing import Any, cast
 
 from extractors.base.decoding import decode
 from extractors.base.documents import Document
@@ -20,13 +20,16 @@ from pipelines.readers.tally import Tally
 _HEADER = re.compile(r"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++(?=\n)")
 # A message that was pasted into a text file has none of these, and is read as it stands.
 _MACHINE_FIELD = re.compile(r"^(?:MIME-Version|Message-ID|Received|Content-Type):", re.I | re.M)
+_SENDER = re.compile(r"^From:.*(?:\n[ \t].*)?@", re.I | re.M)
 _SEPARATOR = re.compile(rb"From \S+ .*\d\d:\d\d.*\d{4}")
+_MALFORMED = (ValueError, IndexError, AttributeError)  # how Python's parser fails on a header
 _QUOTING = re.compile(r"^(?:> ?)+", re.MULTILINE)
 
 
 def recognises(file: InputFile, options: ReadOptions) -> bool:
     header = _HEADER.match(file.head)
-    return file.suffix in ("eml", "mbox") or bool(header and _MACHINE_FIELD.search(header[0]))
+    is_sent = header and _MACHINE_FIELD.search(header[0]) and _SENDER.search(header[0])
+    return file.suffix in ("eml", "mbox") or bool(is_sent)
 
 
 def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
@@ -34,10 +37,13 @@ def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record
     for number, data in enumerate(_messages(file, is_mailbox), 1):
         suffix = f":{number}" if is_mailbox else ""
         place = f"{file.name}, message {number}" if is_mailbox else file.name
-        message = email.message_from_bytes(data, policy=email.policy.default)
-        if attached := sum(1 for _ in message.iter_attachments()):
-            tally.skip("an attachment", place, attached)
-        subject, body = one_line(_field(message, "subject")), _body(message, options)
+        try:
+            message = email.message_from_bytes(data, policy=email.policy.default)
+            body = "\n\n".join(_bodies(message, options, tally, place))
+        except _MALFORMED:
+            tally.reject("a message with a malformed header", place)
+            continue
+        subject = one_line(_field(message, "subject"))
         if not options.verbatim:
             text = tidy(_QUOTING.sub("", body))
             yield from documents(file.file_name + suffix, subject, text, False, tally, place)
@@ -66,14 +72,24 @@ def _messages(file: InputFile, is_mailbox: bool) -> Iterator[bytes]:
 def _field(message: EmailMessage, name: str) -> str:
     try:
         return str(message.get(name, ""))
-    except (ValueError, IndexError, AttributeError):  # how Python fails on a malformed address
+    except _MALFORMED:
         return ""
 
 
-def _body(message: EmailMessage, options: ReadOptions) -> str:
-    part = message.get_body(preferencelist=("plain", "html"))
-    if part is None:
-        return ""
+def _bodies(part: Any, options: ReadOptions, tally: Tally, place: str) -> list[str]:
+    """Each inline text in turn. Of alternatives, the first that has any words."""
+    if part.is_attachment() or part.get_content_maintype() not in ("text", "multipart"):
+        tally.skip("an attachment", place)
+        return []
+    if not part.is_multipart():  # as one whose boundary is missing is not
+        return list(filter(None, [_text(part, options, place)]))
+    each = (_bodies(inner, options, tally, place) for inner in part.iter_parts())
+    if part.get_content_subtype() == "alternative":
+        return next(filter(None, each), [])
+    return [text for texts in each for text in texts]
+
+
+def _text(part: EmailMessage, options: ReadOptions, place: str) -> str:
     data = cast(bytes, part.get_payload(decode=True))
     declared = part.get_content_charset()
     try:
@@ -83,5 +99,5 @@ def _body(message: EmailMessage, options: ReadOptions) -> str:
     except LookupError:
         text = decode(data, options.encoding)
     if part.get_content_subtype() == "html":
-        text = "\n\n".join(web_pages.paragraphs_of(web_pages.parse(text)))
+        text = "\n\n".join(web_pages.paragraphs_of(web_pages.parse(text, place)))
     return plain_characters(text).strip()

@@ -110,7 +110,8 @@ def no_text_column(file: InputFile, names: Sequence[str], options: ReadOptions) 
     listed = ", ".join(repr(name[:40]) for name in names[:20])
     return InputError(
         f"{file.name} has no column or field named {options.text_column or 'text'!r}. "
-        f"It has {listed or 'none'}. Name the one that holds the text with --text-column."
+        f"It has {listed or 'none'}. Name the one that holds the text with --text-column, "
+        "or give --input-format text if it is no table."
     )
 
 

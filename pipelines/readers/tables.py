@@ -14,7 +14,8 @@ from pipelines.readers.input_file import open_file
 
 _MAX_TITLE_ROWS = 10
 _JSON_LINE = re.compile(r'\s*(?:\{\s*"|\[\s*".*\]\s*$)')
-_QUOTED_OR_DECIMAL = re.compile(r'"[^"]*"|(?<=;)-?\d+,\d+')
+# Commas that separate nothing: in quotes, in a decimal number, and in "2,4-D".
+_QUOTED_OR_DECIMAL = re.compile(r'"[^"]*"|(?<=;)-?\d+,\d+|\b\d+,\d+(?=-)')
 
 Lines = dict[int, str]  # by their numbers
 
@@ -55,7 +56,7 @@ def read_table(
         rows = [_json_row(file.name, number, line, names) for number, line in lines.items()]
     else:
         rows = list(_rows(file.name, lines, _delimiter(file.name, lines, names, columns)))
-        rows = _below_header(_without_row_names(rows), names, columns)
+        rows = _below_header(_without_row_names(rows, lines), names, columns)
     for row in rows:
         if len(row.cells) < columns or not all(row.cells[:columns]):
             expected = f" ({', '.join(header[:columns])})" if header else ""
@@ -112,7 +113,9 @@ def _delimiter(file: str, lines: Lines, names: list[str], columns: int) -> str:
 
 
 def _rows(file: str, lines: Lines, delimiter: str) -> Iterator[TableRow]:
-    quotes_all = len(lines) > 1 and all(line.startswith('"') for line in lines.values())
+    # As R writes them: quotes around every cell that is no number.
+    bare = (re.sub(r'"[^"]*"|\bNA\b|TRUE|FALSE|\d[eE]', "", line) for line in lines.values())
+    quotes_all = not any(char.isalpha() for line in bare for char in line)
     for number, line in lines.items():
         cells = tuple(map(one_line, (split_line if quotes_all else split_names)(line, delimiter)))
         if any(cells) and line.strip().lower() != f"sep={delimiter}":
@@ -135,11 +138,16 @@ def split_names(line: str, delimiter: str) -> list[str]:
     return split_line(line, delimiter)
 
 
-def _without_row_names(rows: list[TableRow]) -> list[TableRow]:
+def _without_row_names(rows: list[TableRow], lines: Lines) -> list[TableRow]:
     """R numbers its rows, and gives that column no place in the header."""
-    if len(rows) < 2 or not all(
-        len(row.cells) == len(rows[0].cells) + 1 and row.cells[0].isdecimal() for row in rows[1:]
-    ):
+
+    def is_numbered(number: int, row: TableRow) -> bool:
+        is_quoted = row.cells[0].isdecimal() and lines[row.line].startswith('"')
+        return len(row.cells) == len(rows[0].cells) + 1 and (
+            is_quoted or row.cells[0] == str(number)
+        )
+
+    if len(rows) < 2 or not all(is_numbered(*each) for each in enumerate(rows[1:], 1)):
         return rows
     return [rows[0], *(replace(row, cells=row.cells[1:]) for row in rows[1:])]
 
@@ -147,10 +155,22 @@ def _without_row_names(rows: list[TableRow]) -> list[TableRow]:
 def _below_header(rows: list[TableRow], names: list[str], columns: int) -> list[TableRow]:
     for index, candidate in enumerate(rows[:_MAX_TITLE_ROWS] if names else []):
         found = [cell.casefold() for cell in candidate.cells]
-        # Straight after other rows, "term" is just another term.
-        follows_titles = all(sum(map(bool, row.cells)) < columns for row in rows[:index])
-        set_apart = follows_titles or rows[index - 1].line < candidate.line - 1
-        if set_apart and set(names[:columns]) <= set(found):
+        if not set(names[:columns]) <= set(found):
+            continue
+        # Straight after other rows, "term" is just another term. A title may have a date beside it.
+        full = [row for row in rows[:index] if sum(map(bool, row.cells)) >= columns]
+        data = [
+            row
+            for row in full
+            if columns == 1 or not re.search(r"[\d:]", "".join(row.cells[:columns]))
+        ]
+        set_apart = not data or rows[index - 1].line < candidate.line - 1
+        if not set_apart and len(data) == 1 < columns:
+            raise InputError(
+                f"{candidate.place} may be the header, or a row. Leave a blank line above it if it "
+                "is the header, or put a header on the first line if it is not."
+            )
+        if set_apart:
             return [
                 TableRow(tuple(cells.get(name, "") for name in names), row.file, row.line)
                 for row in rows[index + 1 :]

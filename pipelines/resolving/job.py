@@ -22,7 +22,7 @@ from pipelines.readers import Tally, Unreadable
 from pipelines.resolving.parts import Resolving
 
 SUCCESS = "_SUCCESS"
-_WORK = "_work"  # readers of a Parquet folder pass over names that start so
+_WORK = "_corefkb-work"  # readers of a Parquet folder pass over names that start so
 _PART = re.compile(r"part-[0-9a-f]{32}\.(?:jsonl|parquet)(?:\.[0-9a-f]{32}\.partial)?")
 _CHARACTERS_A_WORD = 6
 _FILES_A_GROUP = 256  # on average, if they are small
@@ -50,6 +50,7 @@ class CorpusJob:
     part_words: int
 
     def run(self, paths: Sequence[str], options: RunnerOptions, progress: Progress) -> Outcome:
+        paths = [path for path in paths if not self._is_own(path)]
         groups = list(self._groups(paths))
         is_light = sum(map(_size, paths)) < _LIGHT_BYTES
         files.remove_folder(f"{self.output}/{_WORK}")
@@ -70,6 +71,12 @@ class CorpusJob:
         summary = {"parts": outcome.parts, "documents": outcome.documents}
         files.write_bytes(f"{self.output}/{SUCCESS}", json.dumps(summary, indent=1).encode())
         return outcome
+
+    def _is_own(self, path: str) -> bool:
+        """The output folder may lie among the inputs."""
+        whole = os.path.abspath(path) if files.is_local(path) else path
+        name = whole.removeprefix(f"{self.output}/")
+        return bool(_PART.fullmatch(name)) or name.startswith(f"{_WORK}/")
 
     def _groups(self, paths: Sequence[str]) -> Iterator[list[str]]:
         """Some end where a file's name says so, so that a new file disturbs few of them."""

@@ -84,3 +84,10 @@ def test_the_transform():
         assert_that(found | beam.Map(lambda r: (r["id"], r["rewritten"])), equal_to(expected))
     with pytest.raises(InputError, match="size"):
         ResolveCoreference(resolver, chunk_size=3)
+
+
+def test_the_output_folder_may_hold_the_inputs(cli, corpus):
+    for _ in range(2):
+        result = cli("resolve-corpus", corpus, "-o", corpus, *QUICK, "--workers", 1)
+        assert "3 documents" in result.stderr
+    assert len(list(corpus.glob("*.txt"))) == 3

@@ -69,3 +69,5 @@ def test_no_cell_can_run_as_a_formula(cli, farm_kb, tmp_path):
     (tmp_path / "pairs").write_text("=1+1\t@SUM(A1)\n")
     result = cli("score", "hypernym", tmp_path / "pairs", "--kb", farm_kb)
     assert result.stdout == "'=1+1\t'@SUM(A1)\t\n"
+    result = cli("score", "hypernym", tmp_path / "pairs", "--kb", farm_kb, "--json")
+    assert json.loads(result.stdout) == {"term": "=1+1", "other": "@SUM(A1)", "score": None}

@@ -1,5 +1,6 @@
 """The words of a mention that could stand in a pronoun's place."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from coref_features.resolver.document import Kind, Mention, Span, Token
@@ -44,9 +45,11 @@ def naming_of(mention: Mention, tokens: list[Token]) -> Naming | None:
     bounds = Span(max(head.left, mention.span.start), min(head.right + 1, mention.span.end))
     span = _core(head, mention.span if head is mention.head else bounds, tokens)
     span = span if mention.is_coordination else _bare_name(head, span, tokens)
+    span = _whole_name(head, span, tokens)
     capitalised = (t.lower.rstrip(".") for t in tokens[slice(*span)] if not t.text.islower())
     words = frozenset(word for word in capitalised if word.isalnum() or len(word) > 1)
-    return Naming(mention, span, head, words - _FORMS_OF_ADDRESS - {"the"})
+    surname = {head.lower} if head.entity == "PERSON" else set()  # "King" may be one
+    return Naming(mention, span, head, words - (_FORMS_OF_ADDRESS - surname) - {"the"})
 
 
 def _is_demonym(head: Token) -> bool:
@@ -108,6 +111,19 @@ def _bare_name(head: Token, span: Span, tokens: list[Token]) -> Span:
     while end < span.end and tokens[end].entity == "PERSON" and tokens[end].tag != "POS":
         end += 1
     return Span(start, end if head.entity == "PERSON" else span.end)
+
+
+def _whole_name(head: Token, span: Span, tokens: list[Token]) -> Span:
+    """The parser cuts "Smith, Jones & Co." at its comma, where the entity tagger does not."""
+    start, end = span
+    if head.entity == "ORG":
+        while start and tokens[start].entity == "ORG" and not tokens[start].starts_entity:
+            start -= 1
+        following = takewhile(
+            lambda t: t.entity == "ORG" and not t.starts_entity, tokens[end : end + 8]
+        )
+        end = max((word.index + 1 for word in following if word.tag.startswith("NNP")), default=end)
+    return Span(start, end)
 
 
 def _before_place(head: Token, end: int) -> int:

@@ -8,12 +8,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from coref_features.resolver.document import Mention, Number, ResolvedDocument, Role, Span, Token
+from coref_features.resolver.document import (
+    Kind,
+    Mention,
+    Number,
+    ResolvedDocument,
+    Role,
+    Span,
+    Token,
+)
 from coref_features.resolver.output import calibration
 from coref_features.resolver.output.naming import Naming
 from coref_features.resolver.output.referents import Referent, referents_of
+from coref_features.resolver.parsing.cuts import footnote_marks
 from extractors.base.errors import InputError
 from extractors.english.anaphora import CONTRACTIONS, INDEFINITE_DETERMINERS, QUANTIFIERS
+from extractors.english.participles import PERFECT_PARTICIPLES, UNCHANGED_PARTICIPLES
 from extractors.english.pronouns import PRONOUNS
 
 Replace = Literal["pronouns", "all"]
@@ -100,18 +110,20 @@ class Rewriter:
         says_more = head.child("appos") or any(
             word.tag != "POS" for word in self._tokens[head.index + 1 : mention.span.end]
         )
-        if not own.words and (says_more or self._tokens[own.span.start].lower not in _DEFINITE):
+        is_definite = self._tokens[own.span.start].lower in _DEFINITE
+        is_short_name = own.words or (mention.kind is Kind.NAME and head.lower in naming.words)
+        if not is_short_name and (says_more or not is_definite):
             return None
         # "The Bush administration" has its name already, and "The suspect is Karr" gives it.
         said = {word.lower for word in self._tokens[slice(*own.span)]}
         predicate = head.head.child("attr") if head.head and head.dep == "nsubj" else None
-        if naming.words <= said or (predicate and predicate.tag.startswith("NNP")):
-            return None
-        if own.words and own.span.end - own.span.start > 1:  # "Mr Lang" is clear enough
+        if (naming.words <= said and not is_short_name) or (
+            predicate and predicate.tag.startswith("NNP")
+        ):
             return None
         start, end = self._document.characters(own.span)
         name = self._capitalised(self.name(naming), self._tokens[own.span.start])
-        return Replacement(start, end, name, self.score(referent), referent.chain)
+        return self._replacement(referent, start, end, name)
 
     def name(self, naming: Naming, within: tuple[Mention, ...] = ()) -> str:
         """How it reads in the middle of a later sentence. `within` guards against circles."""
@@ -122,7 +134,9 @@ class Rewriter:
             for each in inner
             if each and each.naming.mention not in within
         ]
-        name = applied(self._document.text, nested, *self._document.characters(span)).split()
+        written = applied(self._document.text, nested, *self._document.characters(span))
+        notes = [Replacement(*mark, "", 1, 0) for mark in footnote_marks(written)]
+        name = applied(written, notes, 0, len(written)).split() or written.split()
         first, is_one_phrase = self._tokens[span.start], not naming.mention.is_coordination
         is_counted = is_one_phrase and first.dep == "nummod" and not naming.words
         is_indefinite = first.lower in INDEFINITE_DETERMINERS and first.dep == "det"
@@ -155,6 +169,11 @@ class Rewriter:
     def _stays_grammatical(self, token: Token, naming: Naming) -> bool:
         before = [word.lower for word in self._tokens[max(token.index - 3, 0) : token.index]]
         after = [word.lower for word in self._tokens[token.index + 1 : token.index + 3]]
+        verb = next(
+            (w for w in self._tokens[token.index + 2 : token.index + 5] if w.tag != "RB"), token
+        )
+        if after[:1] == ["'d"] and verb.lower in UNCHANGED_PARTICIPLES:  # had put, or would put?
+            return False
         if token.lower == "them" and after[:1] in (["all"], ["both"]):
             return False
         # "His or her", and the tag in "He left, didn't he?"
@@ -186,6 +205,11 @@ class Rewriter:
         elif verb := _in_full(self._tokens[last + 1 : last + 5]):
             name, last = f"{name} {verb}", last + 1
         start, end = self._document.characters(Span(token.index, last + 1))
+        return self._replacement(referent, start, end, name)
+
+    def _replacement(self, referent: Referent, start: int, end: int, name: str) -> Replacement:
+        if self._document.text[end : end + 1] == ".":  # "Acme Inc." at the end of a sentence
+            name = name.removesuffix(".")
         return Replacement(start, end, name, self.score(referent), referent.chain)
 
     def _capitalised(self, name: str, first: Token) -> str:
@@ -227,4 +251,4 @@ def _in_full(words: list[Token]) -> str | None:
         is_perfect = verb.tag in ("VBN", "VBD") or [w.lower for w in words[1:2]] == ["better"]
         return "had" if is_perfect else "would"
     is_active = verb.tag in ("VBN", "VBD") and (words[0].dep == "aux" or verb.child("dobj"))
-    return "has" if verb.lower in ("been", "got", "gotten", "had") or is_active else "is"
+    return "has" if verb.lower in PERFECT_PARTICIPLES or is_active else "is"

@@ -11,6 +11,7 @@ import httpx
 import psutil
 import pytest
 
+from coref_features.http.resolve_replies import ResolveReply
 from tests.fixtures.serving import serving
 
 pytestmark = pytest.mark.usefixtures("nlp")
@@ -50,6 +51,7 @@ def test_rewriting_and_chunks(http):
     reply = resolve(http, replace="all", chunk_size=100, explain=False).json()
     assert reply["rewritten"] == "Helen founded a bakery. Helen loved the bakery."
     assert [chunk["text"] for chunk in reply["chunks"]] == [reply["rewritten"]]
+    assert ResolveReply.model_validate(reply).model_dump(exclude_unset=True) == reply
     assert resolve(http, min_score=1).json()["rewritten"] == BAKERY
 
 

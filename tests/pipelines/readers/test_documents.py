@@ -3,6 +3,7 @@
 import io
 import shutil
 import zipfile
+from contextlib import suppress
 from email.message import EmailMessage
 
 import docx
@@ -176,3 +177,71 @@ def test_one_run_reports_every_unreadable_file(cli, tmp_path, command):
     result = cli(command, folder, *target)
     assert result.returncode == 2
     assert all(name in result.stderr for name in ("a.png is", "c.rtf is", "d.rtf is"))
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        (
+            b"<p>It holds 10<sup>3</sup>, said Holt<sup><a href='#n'>12</a></sup>.</p>",
+            "It holds 10³, said Holt.",
+        ),
+        (b"<html><p>One.</p></body></html><p>Two.</p>", "One.\nTwo."),
+        (
+            '<html><meta charset="iso-8859-2"><p>Dvořák met Wałęsa.</p>'.encode("iso-8859-2"),
+            "Dvořák met Wałęsa.",
+        ),
+        (b"<html>" + b"<font>" * 400 + b"<p>Deep.</p>", "Deep."),
+    ],
+    ids=["superscripts", "after the end", "declared encoding", "tags left open"],
+)
+def test_pages_as_they_are_really_written(saved, page, text):
+    assert texts(saved(page)) == [text]
+
+
+def test_a_page_nested_beyond_reading_is_refused(saved):
+    with pytest.raises(InputError, match="nested too deeply"):
+        read(saved(b"<html>" + b"<div>" * 5000 + b"Deep."))
+
+
+def test_a_pages_heading_reaches_the_resolver(saved):
+    (text,) = to_resolve(saved(b"<h1>Anna Holt</h1><p>She founded a bakery.</p>"))
+    assert text.content == "Anna Holt\n\nShe founded a bakery."
+
+
+@pytest.mark.parametrize(
+    "text", ["<a> did you see Helen?\n<b> yes", "Received: 3 March\nTitle: Anna Holt\n\nShe left."]
+)
+def test_plain_text_is_not_taken_for_a_page_or_a_message(saved, text):
+    assert [each.content for each in to_resolve(saved(text.encode()))] == [text]
+
+
+def test_every_inline_text_of_a_message_is_read(saved):
+    message = EmailMessage()
+    message["From"] = "zoe@example.org"
+    message.set_content(" ")
+    message.add_alternative("<p>One.</p>", subtype="html")
+    message.add_attachment(b"GIF89a", maintype="image", subtype="gif", disposition="inline")
+    message.add_attachment("Two.", disposition="inline")
+    items, tally = read(saved(message.as_bytes()))
+    assert (items[0].text, dict(tally.dropped)) == ("One.\nTwo.", {"an attachment": 1})
+
+
+def test_a_malformed_message_is_no_crash(saved):
+    data = b"From: zoe@example.org\nContent-Type: text/plain; name*\n\nHello.\n"
+    with suppress(InputError):  # later Pythons can read it
+        assert texts(saved(data)) == ["Hello."]
+
+
+def test_a_double_spaced_page_keeps_its_first_line_and_its_sentences(saved):
+    def page(number):
+        lines = [
+            f"In {1900 + number}, Anna Holt sold the whole business to",
+            f"Tomas Berg for {number}00 pounds.",
+        ]
+        return [(0.1, 0.96, str(number)), (0.1, 0.91, lines[0]), (0.1, 0.87, lines[1])]
+
+    assert texts(saved(pdf_file(page(1), page(2))))[0].splitlines() == [
+        f"In 190{n}, Anna Holt sold the whole business to Tomas Berg for {n}00 pounds."
+        for n in (1, 2)
+    ]

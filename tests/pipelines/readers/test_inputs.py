@@ -139,6 +139,7 @@ PAIRS = [("dog", "animal"), ("trout", "fish")]
         '"","term","other"\n"1","dog","animal"\n"2","trout","fish"\n',
         'dog,animal,"see a; b"\ntrout,fish,"c; d"\n',
         "dog,animal,see a; b\ntrout,fish,c; d\n",
+        "My study,2020\nother,term\nanimal,dog\nfish,trout\n",
         "dog;animal;0,5\ntrout;fish;1,25\n",
         '{"term": "dog", "other": "animal"}\n{"Other": "fish", "Term": "trout", "n": 2}\n',
         '["dog", "animal"]\n["trout", "fish"]\n',
@@ -151,8 +152,8 @@ def test_pairs_as_other_tools_write_them(tmp_path, content):
 
 
 def test_a_pair_that_looks_like_the_header_is_a_pair(tmp_path):
-    (tmp_path / "pairs").write_text("dog\tanimal\nother\tterm\ntrout\tfish\n")
-    assert len(read_table(tmp_path / "pairs", columns=2, header=("term", "other"))) == 3
+    (tmp_path / "pairs").write_text("dog\tanimal\ncat\tpet\nother\tterm\ntrout\tfish\n")
+    assert len(read_table(tmp_path / "pairs", columns=2, header=("term", "other"))) == 4
 
 
 @pytest.mark.parametrize(
@@ -166,7 +167,11 @@ def test_a_list_may_be_a_column_of_a_table(tmp_path, content):
 
 @pytest.mark.parametrize(
     ("content", "columns", "cause"),
-    [("nurse,3\nband,5\n", 1, "a table or a list"), ("a,b;c\nd,e;f\n", 2, "at ';' or at ','")],
+    [
+        ("nurse,3\nband,5\n", 1, "a table or a list"),
+        ("a,b;c\nd,e;f\n", 2, "at ';' or at ','"),
+        ("dog\tanimal\nother\tterm\n", 2, "line 2 may be the header"),
+    ],
 )
 def test_an_ambiguous_table_is_refused(tmp_path, content, columns, cause):
     (tmp_path / "table").write_text(content)
@@ -204,3 +209,17 @@ def test_hdfs_is_walked_a_level_at_a_time(stub_server):
         assert files.files_under("hdfs://nowhere") == {}
     finally:
         files.configure([])
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "terms"),
+    [
+        ("term\tother\n1984\tnovel\tcheck this\n", 2, ["1984"]),
+        ('"Heroes"\talbum\n"Help!"\tsong\n', 2, ['"Heroes"', '"Help!"']),
+        ("1,3-butadiene\n2,4-D\n", 1, ["1,3-butadiene", "2,4-D"]),
+    ],
+)
+def test_terms_that_look_like_a_tables_own_marks(tmp_path, content, columns, terms):
+    (tmp_path / "table").write_text(content)
+    rows = read_table(tmp_path / "table", columns=columns, header=("term", "other")[:columns])
+    assert [row.cells[0] for row in rows] == terms

@@ -125,6 +125,10 @@ def chained(nlp):
         ("{The Louvre in Paris}1 was shut. {It}1 reopened.", ". The Louvre reopened."),
         ("We saw {this year's Boat Race}1. {It}1 was close.", " Boat Race was close."),
         ("{BBC}1 wins\n\n{The BBC}1 won. We praised {it}1.", "praised the BBC."),
+        ("{Anna}1 is away. {She}1's gone to Rome.", ". Anna has gone to Rome."),
+        ("{Peter}1 hid the keys. {He}1'd put them in a box.", ". He'd put them in a box."),
+        ("{Acme Inc.}1 grew fast. Tomas left {it}1.", "Tomas left Acme Inc."),
+        ("{Anna[1] Holt}1 spoke. {She}1 left.", ". Anna Holt left."),
         ("{One supporter}1 spoke. {She}1 was angry.", ". The supporter was angry."),
         ("{Two officers}1 came. A man saw {them}1.", "saw the two officers."),
         ("{Many voters}1 changed {their}1 minds.", "changed their minds."),
@@ -204,3 +208,11 @@ def test_chunks_fit_and_lose_no_word(chained, size):
     text, chunks = found.document.text, found.chunks(size, replace="all")
     assert max(len(chunk.text) for chunk in chunks) <= size
     assert " ".join(text[chunk.start : chunk.end] for chunk in chunks).split() == text.split()
+
+
+@pytest.mark.parametrize(("full", "short"), [("Anna Holt", "Ms Holt"), ("Stephen King", "King")])
+def test_a_chunk_gives_a_short_name_in_full(chained, full, short):
+    found = chained(
+        f"{{{full}}}1 wrote a very long novel that year. {{{short}}}1 sold the rights to it."
+    )
+    assert found.chunks(50)[1].text == f"{full} sold the rights to it."
