@@ -87,8 +87,8 @@ def resolve_corpus(
     RecordOptions(*wanted)  # type: ignore[arg-type]  # refuses a bad one before any work
     folder = _output_folder(output)
     paths = input_paths(names, Exclusions(exclude or ()))
-    gigabytes = 1 if model in (None, "fast") else 2
-    options = RunnerOptions(runner, workers or local_workers(gigabytes), beam_options)
+    times_the_memory = 1 if model in (None, "fast") else 2
+    options = RunnerOptions(runner, workers or local_workers(times_the_memory), beam_options)
     if options.processes > 1:
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # or each worker's encoder takes every core
     read = partial(plain_texts, options=shared.verbatim_options(context))

@@ -13,6 +13,7 @@ from extractors.base.errors import InputError
 from pipelines.settings import setting
 
 LOCAL = "local"
+_BYTES_A_WORKER = 10**9
 _CONTAINER = Path("/sys/fs/cgroup")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -43,8 +44,9 @@ class RunnerOptions:
         return self.workers or local_workers()
 
 
-def local_workers(gigabytes_each: int = 1) -> int:
-    return max(1, min(_cores(), _memory() // (gigabytes_each * 10**9) - 1))
+def local_workers(times_the_memory: int = 1) -> int:
+    """For workers that each need that many times the memory of one that mines."""
+    return max(1, min(_cores(), _memory() // (times_the_memory * _BYTES_A_WORKER) - 1))
 
 
 def _cores() -> int:

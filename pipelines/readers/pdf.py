@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from extractors.base.errors import InputError
 from extractors.text.hyphens import breaks_word
 from extractors.text.prose import SUPERSCRIPTS, one_line
 from pipelines.readers.input_file import InputFile, NotTextError
@@ -70,7 +69,7 @@ def _pages(file: InputFile) -> list[list[_Box]]:
             f"{file.name} is a PDF that is locked with a password. Save a copy without one."
         ) from None
     except Exception:  # a damaged file can fail anywhere in the library
-        raise InputError(f"{file.name} is a truncated or damaged PDF. Copy it again.") from None
+        raise NotTextError(f"{file.name} is a truncated or damaged PDF. Copy it again.") from None
 
 
 def _boxes(container: Any, page: Any) -> Iterator[_Box]:

@@ -38,7 +38,8 @@ def scoring_steps(corpus: Corpus, sources: Sequence[Step], vectors: str | None) 
     referred = Step(
         "referred",
         score_types,
-        needs=[thesaurus, association],
+        # After the sources too, so that the taxonomy runs beside the thesaurus: both are long.
+        needs=[*sources, thesaurus, association],
         tables=["descriptions"],
         seconds=millions / 10,
     )

@@ -18,7 +18,7 @@ def service(wordnet_location, small_kb):
         yield service
 
 
-def test_values_lie_in_their_documented_ranges(service):
+def test_values_lie_in_their_documented_ranges(service, build_kb, tmp_path):
     mentions = list(dict.fromkeys(mention for f in FEATURES for mention in f.example))
     mentions += ["Aristotle", "Alabama", "Alaska", "Angola", "the philosopher", "the state"]
     # The example for demonyms is France, whose article is not in the dump.
@@ -27,6 +27,12 @@ def test_values_lie_in_their_documented_ranges(service):
     columns = {name: matrix[name] for matrix in matrices for name in matrix.names}
     for ask in (service.document_features, service.mention_features):
         matrix = ask(mentions, groups="stated", text=EXAMPLE_TEXT)
+        columns |= {name: matrix[name] for name in matrix.names}
+    corrections = tmp_path / "own.tsv"
+    corrections.write_text("add\thypernym\tHeron\tcache\n")
+    corrected = build_kb("Heron is fast.", resources={"corrections": [str(corrections)]})
+    with FeatureService(corrected) as other:
+        matrix = other.document_features(mentions, groups="corrected")
         columns |= {name: matrix[name] for name in matrix.names}
     for feature in FEATURES:
         values = columns[feature.name][~np.isnan(columns[feature.name])]

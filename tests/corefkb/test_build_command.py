@@ -44,7 +44,7 @@ def test_a_binary_file_fails_the_build_until_it_is_excluded(tmp_path):
 
     refused = run_cli(*command)
     assert refused.returncode == 2
-    assert "give --exclude '*.pdf'" in refused.stderr
+    assert "give --exclude score.pdf." in refused.stderr  # other PDFs may be readable
     built = run_cli(*command, "--exclude", "*.pdf")
     assert built.returncode == 0
     assert ["*.pdf", "1"] in [line.split() for line in built.stdout.splitlines()]
