@@ -126,5 +126,5 @@ def load_lookups(batch: Batch, phrases: list[Phrase]) -> dict[Phrase, Lookup]:
         found = {each: lookup_by_sense(each, counts, pages, senses.get(each)) for each in phrases}
     else:
         found = {each: lookup_of(each, counts, pages) for each in phrases}
-    own = batch.knowledge.own_names([each.terms[0].id for each in named]) if named else ()
+    own = set(batch.knowledge.own_names([each.terms[0].id for each in named]) if named else ())
     return found | {p: own_lookup(p, counts, senses.get(p)) for p in named if p.terms[0].id in own}

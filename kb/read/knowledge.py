@@ -54,7 +54,7 @@ class Knowledge(Protocol):
     ) -> list[Term]:
         """The most used first. `lengths` are the least and the greatest of their lemmas."""
 
-    def own_names(self, ids: Ids) -> set[int]:
+    def own_names(self, ids: Ids) -> list[int]:
         """The names to which an upper layer gives a sense of its own: a user's Heron is a cache."""
 
     # Facts in bulk, for features and scores

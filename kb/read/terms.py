@@ -40,7 +40,7 @@ def readings(knowledge: Knowledge, text: str, *, exact: bool = False) -> list[Te
     lemmas = [fold(text), fold(bare)]
     lemmas += possible_singulars(fold(bare))
     found = knowledge.terms_with_lemmas(set(lemmas))
-    own = knowledge.own_names(term.id for term in found if term.is_name) if is_name else set()
+    own = knowledge.own_names(term.id for term in found if term.is_name) if is_name else []
     most = max((term.count for term in found), default=0)
     plain = [term for term in found if fold(term.spelling) in lemmas[:2]]
     has_own_noun = any(not term.is_name and not is_typo(term, most) for term in plain)

@@ -40,9 +40,9 @@ class Layers:
         self._larger, self._smaller = (upper, lower) if is_larger else (lower, upper)
         self._is_small = self._smaller.manifest.words < SMALL_LAYER
 
-    def own_names(self, ids: Ids) -> set[int]:
+    def own_names(self, ids: Ids) -> list[int]:
         ids = list(ids)
-        return self._displaced(ids) | self._lower.own_names(ids)
+        return sorted(self._displaced(ids).union(self._lower.own_names(ids)))
 
     def _senses(self, ids: Ids) -> dict[int, UpperSense]:
         known = self._memo.senses

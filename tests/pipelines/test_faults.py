@@ -92,7 +92,7 @@ def test_a_build_killed_in_scoring_reuses_the_finished_tasks(growing, monkeypatc
     published = finished()
     assert signal_during(growing, "Scoring: facts", signal.SIGKILL).returncode == -signal.SIGKILL
     left = finished().items() - published.items()
-    assert len(left) == 7  # the six steps before the facts, and one of their four partitions
+    assert len(left) == 8  # the seven steps before the facts, and one of their four partitions
     monkeypatch.setattr(job, "partitions_for", lambda words: 4)
     resumed = growing.recovers()
     assert left < finished().items()

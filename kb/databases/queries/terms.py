@@ -26,8 +26,8 @@ _CORRECTIONS = select(*_given[CorrectionRow._fields[:-1]]).order_by(_given.id)
 class TermQueries(Queries):
     layer = ""  # its name, when it is read as part of a stack
 
-    def own_names(self, ids: Ids) -> set[int]:
-        return set()
+    def own_names(self, ids: Ids) -> list[int]:
+        return []
 
     def term_counts(self, ids: Ids) -> dict[int, int]:
         return dict(self._fetch(_COUNTS, ids))
