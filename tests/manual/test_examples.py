@@ -13,9 +13,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.fixtures.namesakes import ITEMS
 from tests.manual.pages import DOCS, PAGES, blocks, commands, name_of
 from tests.pipelines.build_support import write_rows
 from tests.support import ROOT
+from tests.wikis import wikidata_dump
 
 PROGRAMS = {"corefkb", "cat", "echo", "printf", "head"}
 NOT_RUN = re.compile(
@@ -86,6 +88,7 @@ def props(tmp_path_factory, articles, stories):
         ("corpus", articles[:40]),
         ("dumps", articles[40:44]),
         ("news", articles[44:]),
+        ("enwiki", articles[40:44]),
     ):
         (folder / name).mkdir()
         write_rows(folder / name / "part.jsonl", rows)
@@ -95,6 +98,8 @@ def props(tmp_path_factory, articles, stories):
     run(["gzip", "news/part.jsonl"], folder)
     for name, inputs in (("old", "dumps"), ("new", "news"), ("wiki", "dumps"), ("wiki", "corpus")):
         run(["corefkb", "build", inputs, "--kb", f"{name}.sqlite", "--no-wordnet"], folder)
+    (folder / "wikidata").mkdir()
+    (folder / "wikidata" / "latest-all.json").write_text(wikidata_dump(*ITEMS))
     (folder / "pairs.tsv").write_text("Bach\tthe composer\n")
     (folder / "terms.txt").write_text("nurse\n")
     (folder / "story.txt").write_text("Helen founded a bakery. She loved it.\n")
