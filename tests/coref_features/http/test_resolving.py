@@ -13,6 +13,7 @@ import pytest
 
 from coref_features.http.resolve_replies import ResolveReply
 from tests.fixtures.serving import serving
+from tests.pipelines.build_support import has_ended, wait_until
 
 pytestmark = pytest.mark.usefixtures("nlp")
 
@@ -84,4 +85,5 @@ def test_sigterm_ends_a_request_that_would_run_on(primer_kb):
         server.send_signal(signal.SIGTERM)
         assert (reply.result().status_code, server.wait()) == (503, 0)
         assert "Traceback" not in server.stderr.read()
-    assert not any(child.is_running() and child.status() != "zombie" for child in children)
+    # A process closes its standard error a moment before it is seen to have ended.
+    assert wait_until(lambda: all(map(has_ended, children)), seconds=2)
