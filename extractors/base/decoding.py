@@ -15,7 +15,8 @@ def encoding_of(data: bytes, named: str | None = None) -> str:
 
 def decode(data: bytes, named: str | None = None) -> str:
     """The text without its byte-order mark. Line ends stay as they are."""
-    encoding = encoding_of(data + b"  ", named)  # or a last accent passes for UTF-8 cut short
+    # Without more after it, a last accent passes for UTF-8 that is cut short.
+    encoding = encoding_of(data if data[-1:].isascii() else data + b"  ", named)
     if named or encoding != "windows-1252":
         return data.decode(encoding, "replace")
     import ftfy
