@@ -117,7 +117,7 @@ def measure(folder: Path) -> dict[str, float]:
     runner = Runner(RunnerOptions(workers=2), str(folder), progress)
     scheduler = Scheduler(corpus, config.thresholds, runner, Lease(str(folder), "benchmark"))
     before = resource.getrusage(resource.RUSAGE_SELF)
-    with quiet_libraries():
+    with quiet_libraries(), runner:
         scheduler.run(steps, Staging(folder / "staging"))
     driver, workers = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     return {

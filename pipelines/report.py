@@ -4,9 +4,12 @@ import json
 import os
 import signal
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
+
+import psutil
 
 from extractors.base.errors import CorefkbError, InputError
 from kb.databases.targets import redact
@@ -113,5 +116,9 @@ class Recorder(Progress):
 
 
 def _cpu_seconds() -> float:
-    """Of this process, and of the local workers that have ended."""
-    return sum(os.times()[:4])
+    """Of this process and its local workers, whether they have ended or not."""
+    seconds = sum(os.times()[:4])
+    for worker in psutil.Process().children():
+        with suppress(psutil.Error):
+            seconds += sum(worker.cpu_times()[:2])
+    return seconds

@@ -83,6 +83,7 @@ class Tokens:
     sentence_document: Indices
     sentence_opens_paragraph: Mask
 
+    running_words: int = 0  # between spaces, as a corpus's size is given
     overlong_sentences: int = 0  # dropped for passing the limits in `tokens`
 
 

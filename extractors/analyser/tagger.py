@@ -52,7 +52,7 @@ def tag_tokens(
 
 
 def _scores(model: TaggerModel, slots: np.ndarray) -> np.ndarray:
-    hidden = slots.reshape(len(slots), -1).astype(np.float32) @ model.hidden
+    hidden = slots.reshape(len(slots), -1) @ model.hidden
     hidden += model.hidden_bias
     hidden *= 1 / HIDDEN_DIVISOR
     np.floor(hidden, out=hidden).clip(0, HIDDEN_LIMIT, out=hidden)
@@ -127,7 +127,7 @@ def _word_vectors(model: TaggerModel, words: Sequence[str]) -> np.ndarray:
     for rows in feature_rows(words, model.vocabulary.rows):
         vectors[:-1] += model.embeddings.take(rows, axis=0)
     vectors[-1] = model.embeddings[1]
-    return vectors.clip(-VECTOR_LIMIT, VECTOR_LIMIT, out=vectors)
+    return vectors.clip(-VECTOR_LIMIT, VECTOR_LIMIT, out=vectors).astype(np.float32)
 
 
 def _pair_quotes(tag: Indices, quotes: Indices, sentence_start: Indices) -> None:

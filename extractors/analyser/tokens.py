@@ -14,6 +14,7 @@ from itertools import chain, count
 import numpy as np
 
 from extractors.analyser.analysis import Indices, Tokens
+from extractors.analyser.chunks import Chunks
 from extractors.english.abbreviations import (
     ABBREVIATIONS,
     LEADING_ABBREVIATIONS,
@@ -115,18 +116,16 @@ def _opening(chunk: str) -> _Opening:
 
 def tokenise(texts: Sequence[str]) -> Tokens:
     """Each line of a text is a paragraph, and no sentence runs over its end."""
-    chunks, chunk, paragraph_start, paragraph_document = _read_chunks(texts)
+    paragraphs, paragraph_document = _paragraphs(texts)
+    read = Chunks(paragraphs)
+    chunks, chunk, paragraph_start = read.distinct, read.numbers, read.paragraph_start
     pieces = list(map(split_chunk, chunks))
     numbers: dict[str, int] = defaultdict(count().__next__)
     piece_word = np.fromiter(map(numbers.__getitem__, chain.from_iterable(pieces)), np.int32)
     piece_count = np.fromiter(map(len, pieces), np.int32, len(pieces))
 
     bounds = _sentence_bounds(chunks, pieces, chunk, paragraph_start)
-    in_order = np.array(chunks, dtype=object)[chunk].tolist()
-    starts, ends = bounds[:-1], bounds[1:]
-    sentences = [
-        " ".join(in_order[a:b]) for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
-    ]
+    starts, ends, sentences = bounds[:-1], bounds[1:], read.joined(bounds)
     lengths = np.add.reduceat(piece_count[chunk], starts)
     characters = np.fromiter(map(len, sentences), np.int64, len(sentences))
     kept = (lengths <= MAX_SENTENCE_TOKENS) & (characters <= MAX_SENTENCE_CHARACTERS)
@@ -144,6 +143,7 @@ def tokenise(texts: Sequence[str]) -> Tokens:
         sentence_start=np.concatenate([[0], np.cumsum(lengths)]),
         sentence_document=paragraph_document[paragraph],
         sentence_opens_paragraph=paragraph_start[paragraph] == starts,
+        running_words=len(read.numbers),
         overlong_sentences=int((~kept).sum()),
     )
 
@@ -154,23 +154,18 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
     return shifts + np.arange(len(shifts))
 
 
-def _read_chunks(texts: Sequence[str]) -> tuple[list[str], Indices, Indices, Indices]:
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    number_of = numbers.__getitem__
-    chunk: list[int] = []
-    starts, documents = [], []
+def _paragraphs(texts: Sequence[str]) -> tuple[list[str], Indices]:
+    """With single spaces, and the document of each."""
+    paragraphs, documents = [], []
     for document, text in enumerate(texts):
         for line in plain(text).split("\n"):
-            if found := line.split():
-                starts.append(len(chunk))
+            # Any other white space is not printable.
+            if "  " in line or not line.isprintable():
+                line = " ".join(line.split())
+            if line := line.strip():
+                paragraphs.append(line)
                 documents.append(document)
-                chunk += map(number_of, found)
-    return (
-        list(numbers),
-        np.array(chunk, np.int32),
-        np.array(starts, np.int64),
-        np.array(documents, np.int32),
-    )
+    return paragraphs, np.array(documents, np.int32)
 
 
 def _sentence_bounds(

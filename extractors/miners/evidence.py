@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -66,27 +67,43 @@ class Collector:
             )
 
     def count(self) -> BatchCounts:
-        lexicon = self._analysis.lexicon
-        ids = np.fromiter(map(term_id, lexicon.spellings, lexicon.is_name), np.int64, len(lexicon))
-        used = np.zeros(len(lexicon), dtype=bool)
-        grouped: dict[tuple[str, str], list[pa.Table]] = {}
+        grouped: dict[tuple[str, str], list[Observations]] = {}
         for seen in self._observations:
-            used[seen.terms] = True
-            if seen.others is not None:
-                used[seen.others] = True
-            grouped.setdefault((seen.relation, seen.pattern), []).append(self._rows(seen, ids))
-        counts = {label: _combine(pa.concat_tables(rows)) for label, rows in grouped.items()}
-        words = sum(len(document.text.split()) for document in self._analysis.documents)
-        return BatchCounts(counts, self._terms(ids, used), self._examples(counts), words)
+            grouped.setdefault((seen.relation, seen.pattern), []).append(seen)
+        numbers, terms = self._terms()
+        # Spellings that differ in case share an id. Ranks sort as ids do, and two fit one number.
+        ids, ranks = np.unique(np.append(terms["id"], NO_TERM), return_inverse=True)
+        rank = np.zeros(len(self._analysis.lexicon), np.int64)
+        rank[numbers] = ranks[:-1]
+        counts = {label: self._sum(seen, rank, ids) for label, seen in grouped.items()}
+        return BatchCounts(counts, terms, self._examples(counts), self._analysis.running_words)
 
-    def _rows(self, seen: Observations, ids: Indices) -> pa.Table:
-        size = len(seen.terms)
-        examples = np.full(size, NO_SENTENCE)
-        if seen.sentences is not None:
-            candidates = self._sentence_ids[seen.sentences]
-            examples = np.where(candidates % seen.example_one_in == 0, candidates, NO_SENTENCE)
-        others = np.full(size, NO_TERM) if seen.others is None else ids[seen.others]
-        return pa.table({"term": ids[seen.terms], "other": others, "sentence": examples})
+    def _sum(self, observations: list[Observations], rank: Indices, ids: Indices) -> pa.Table:
+        """`NO_TERM`, being the least of the ids, has rank 0."""
+        keys = np.concatenate(
+            [
+                rank[seen.terms] << 32 | (0 if seen.others is None else rank[seen.others])
+                for seen in observations
+            ]
+        )
+        examples = np.concatenate(list(map(self._examples_of, observations)))
+        order = np.argsort(keys)
+        keys = keys[order]
+        starts = np.flatnonzero(np.diff(keys, prepend=-1))
+        return pa.table(
+            {
+                "term": ids[keys[starts] >> 32],
+                "other": ids[keys[starts] & 0xFFFFFFFF],
+                "count": np.diff(starts, append=len(keys)),
+                "sentence": np.minimum.reduceat(examples[order], starts),
+            }
+        )
+
+    def _examples_of(self, seen: Observations) -> Indices:
+        if seen.sentences is None:
+            return np.full(len(seen.terms), NO_SENTENCE)
+        candidates = self._sentence_ids[seen.sentences]
+        return np.where(candidates % seen.example_one_in == 0, candidates, NO_SENTENCE)
 
     @cached_property
     def _sentence_ids(self) -> Indices:
@@ -100,29 +117,35 @@ class Collector:
         ids = np.searchsorted(_LENGTH_CLASSES, lengths) << 61 | hashes >> 2
         return np.where(lengths <= _LONGEST_EXAMPLE, ids, NO_SENTENCE)
 
-    def _terms(self, ids: Indices, used: np.ndarray) -> pa.Table:
-        """Uses of each term as a noun phrase or its head, or as a verb or adjective."""
-        analysis, phrases = self._analysis, self._analysis.phrases
+    def _terms(self) -> tuple[Indices, pa.Table]:
+        """The lexicon's entries that matter, and their uses as phrases, heads and predicates."""
+        analysis, phrases, lexicon = self._analysis, self._analysis.phrases, self._analysis.lexicon
         predicates = analysis.has_tag("JJ", "JJR", "JJS", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
         heads = phrases.head_term[phrases.head_term != phrases.term]
         uses = np.concatenate([phrases.term, heads, analysis.lemma[predicates]])
-        counts = np.bincount(uses, minlength=len(ids))
-        table = pa.table(
-            {
-                "id": ids,
-                "spelling": pa.array(analysis.lexicon.spellings, pa.string()),
-                "is_name": pa.array(analysis.lexicon.is_name, pa.bool_()),
-                "count": counts,
-            }
-        )
-        return table.filter(used | (counts > 0))
+        counts = np.bincount(uses, minlength=len(lexicon))
+        wanted = counts > 0
+        for seen in self._observations:
+            wanted[seen.terms] = True
+            if seen.others is not None:
+                wanted[seen.others] = True
+        spellings = list(compress(lexicon.spellings, wanted.tolist()))
+        is_name = np.array(lexicon.is_name, bool)[wanted]
+        table = {
+            "id": np.fromiter(map(term_id, spellings, is_name.tolist()), np.int64, len(spellings)),
+            "spelling": pa.array(spellings, pa.string()),
+            "is_name": is_name,
+            "count": counts[wanted],
+        }
+        return np.flatnonzero(wanted), pa.table(table)
 
     def _examples(self, counts: dict[tuple[str, str], pa.Table]) -> pa.Table:
         analysis = self._analysis
         wanted = [table["sentence"].to_numpy() for table in counts.values()]
         chosen = np.concatenate([np.empty(0, np.int64), *(w[w != NO_SENTENCE] for w in wanted)])
         ids, first = np.unique(self._sentence_ids, return_index=True)
-        keep = np.isin(ids, chosen)
+        keep = np.zeros(len(ids), dtype=bool)
+        keep[np.searchsorted(ids, chosen)] = True
         rows = first[keep].tolist()
         documents = [analysis.documents[d] for d in analysis.sentence_document[rows].tolist()]
         return pa.table(
@@ -132,9 +155,3 @@ class Collector:
                 "document": pa.array([d.title or d.id for d in documents], pa.string()),
             }
         )
-
-
-def _combine(rows: pa.Table) -> pa.Table:
-    grouped = rows.group_by(["term", "other"], use_threads=False)
-    combined = grouped.aggregate([([], "count_all"), ("sentence", "min")])
-    return combined.rename_columns(["term", "other", "count", "sentence"])

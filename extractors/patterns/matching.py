@@ -23,7 +23,7 @@ class Pattern:
     name: str
     reliability: float  # roughly, how often a single match is right
     shape: str
-    cue: str  # a sentence is only tried if it has one of these words; "" tries all
+    cue: str  # a sentence is only tried if it has one of these words or <classes>; "" tries all
     example: str
     finds: tuple[str, str]  # in the example
 
@@ -63,6 +63,9 @@ class Matcher:
         words = {piece for piece in _PIECE.findall(" ".join(shapes)) if piece[0].islower()}
         self._words = {word: number for number, word in enumerate(sorted(words), start=1)}
         self._expressions = [re.compile(self._translate(pattern.shape)) for pattern in patterns]
+        self._cues = np.zeros((len(patterns), _FIRST_FORM + len(_FORMS)), dtype=bool)
+        for is_cue, pattern in zip(self._cues, patterns, strict=True):
+            is_cue[[code for piece in pattern.cue.split() for code in self._codes(piece)]] = True
 
     def matches(self, analysis: Analysis) -> Iterator[tuple[Pattern, list[re.Match[str]]]]:
         """Each pattern's matches. Their positions are those of `units_of(analysis)`."""
@@ -71,21 +74,25 @@ class Matcher:
         is_token = ~units.is_any(Unit.PHRASE, Unit.BOUNDARY)
         words = np.zeros(len(is_token), dtype=np.int32)
         words[is_token] = numbers[analysis.word[units.token[is_token]]]
-        text = _as_text(analysis, units, words)
+        codes = _codes_of(analysis, units, words)
+        text = codes.astype("<u2").tobytes().decode("utf-16-le")
         boundaries = np.flatnonzero(units.kind == Unit.BOUNDARY)
-        listed = np.flatnonzero(words)
-        cued, sentence_ends = words[listed], np.searchsorted(boundaries, listed)
+        listed = np.flatnonzero(self._cues.any(axis=0).take(codes))
+        cued, sentence_ends = codes[listed], np.searchsorted(boundaries, listed)
 
-        for pattern, expression in zip(self._patterns, self._expressions, strict=True):
+        for pattern, expression, is_cue in zip(
+            self._patterns, self._expressions, self._cues, strict=True
+        ):
             if not pattern.cue:
                 yield pattern, list(expression.finditer(text))
                 continue
-            cues = [self._words[word] for word in pattern.cue.split()]
-            closing = np.unique(sentence_ends[np.isin(cued, cues)])
+            is_tried = np.zeros(len(boundaries), dtype=bool)
+            is_tried[sentence_ends[is_cue.take(cued)]] = True
+            closing = np.flatnonzero(is_tried)
             if len(closing) > _MANY_SENTENCES * len(boundaries):  # one search is then faster
                 found = list(expression.finditer(text))
                 ends = np.searchsorted(boundaries, [m.start() for m in found], side="right")
-                yield pattern, list(compress(found, np.isin(ends, closing).tolist()))
+                yield pattern, list(compress(found, is_tried[ends].tolist()))
                 continue
             spans = zip(boundaries[closing - 1].tolist(), boundaries[closing].tolist(), strict=True)
             yield pattern, [m for a, b in spans for m in expression.finditer(text, a, b + 1)]
@@ -94,27 +101,25 @@ class Matcher:
         return "".join(map(self._translate_piece, _PIECE.findall(shape)))
 
     def _translate_piece(self, piece: str) -> str:
-        if piece in self._words:
-            first = self._words[piece] * len(Unit)
-            return _any_of(range(first, first + len(Unit)))
         if piece[1:2] == "=":
             return f"(?P<{piece[0]}>{self._translate_piece(piece[2:])})"
-        if piece[0] != "<":
+        if piece[0] != "<" and piece not in self._words:
             return "(?:" if piece == "(" else piece
-        definition = self._classes.get(piece[1:-1])
-        if definition is None:
-            unit = Unit[piece[1:-1].upper()]
-            return _any_of(range(unit, (len(self._words) + 1) * len(Unit), len(Unit)))
-        if isinstance(definition, str):
+        if piece[0] == "<" and isinstance(definition := self._classes.get(piece[1:-1]), str):
             return f"(?:{self._translate(definition)})"
-        return _any_of([_FIRST_FORM + n for n, form in enumerate(_FORMS) if definition(form)])
+        return "[" + "".join(f"\\u{code:04x}" for code in self._codes(piece)) + "]"
+
+    def _codes(self, piece: str) -> Sequence[int]:
+        """Of a word, or of a class of single units."""
+        if piece in self._words:
+            first = self._words[piece] * len(Unit)
+            return range(first, first + len(Unit))
+        if callable(definition := self._classes.get(piece[1:-1])):
+            return [_FIRST_FORM + n for n, form in enumerate(_FORMS) if definition(form)]
+        return range(Unit[piece[1:-1].upper()], (len(self._words) + 1) * len(Unit), len(Unit))
 
 
-def _any_of(codes: Sequence[int]) -> str:
-    return "[" + "".join(f"\\u{code:04x}" for code in codes) + "]"
-
-
-def _as_text(analysis: Analysis, units: Units, words: np.ndarray) -> str:
+def _codes_of(analysis: Analysis, units: Units, words: np.ndarray) -> np.ndarray:
     phrases = analysis.phrases
     forms = np.ravel_multi_index(
         (phrases.is_name, phrases.plural, phrases.determiner, units.marker),
@@ -123,7 +128,7 @@ def _as_text(analysis: Analysis, units: Units, words: np.ndarray) -> str:
     codes = words * len(Unit) + units.kind
     is_phrase = units.phrase >= 0
     codes[is_phrase] = _FIRST_FORM + forms[units.phrase[is_phrase]]
-    return codes.astype("<u2").tobytes().decode("utf-16-le")
+    return codes
 
 
 def captured(units: Units, matches: Sequence[re.Match[str]], group: str) -> "Captures":

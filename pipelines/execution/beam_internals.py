@@ -7,10 +7,7 @@ the length of a run we replace how it opens ports and how it starts a worker.
 
 import argparse
 import logging
-import os
 import signal
-import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -24,20 +21,9 @@ from apache_beam.runners.portability.job_server import StopOnExitJobServer
 from apache_beam.runners.worker import data_plane, worker_pool_main
 from google.protobuf import json_format, text_format  # type: ignore[import-untyped, unused-ignore]
 
-_LOOPBACK = "127.0.0.1"
-_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-_PATCHING = threading.Lock()
+from pipelines.execution.worker_processes import LOOPBACK, Process, WorkerProcesses, kill
 
-# The driver holds the other end of standard input, so the read returns when the driver is gone.
-_WORKER = """
-import os, threading
-threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()
-import logging
-logging.getLogger().addHandler(logging.NullHandler())
-from apache_beam.runners.worker import sdk_worker_main
-sdk_worker_main.main([])
-os._exit(0)
-"""
+_PATCHING = threading.Lock()
 
 
 def flags_of(parser: argparse.ArgumentParser) -> dict[str, bool]:
@@ -69,7 +55,7 @@ class _LoopbackGrpc:
     def server(self, *arguments: Any, **options: Any) -> Any:
         server = grpc.server(*arguments, **options)
         listen = server.add_insecure_port
-        server.add_insecure_port = lambda address: listen(address.replace("[::]", _LOOPBACK))
+        server.add_insecure_port = lambda address: listen(address.replace("[::]", LOOPBACK))
         return server
 
 
@@ -100,8 +86,9 @@ def quiet_disconnections() -> Iterator[None]:
 class LocalWorkers(ExitStack):
     """Run a pipeline inside this context. When one worker dies, all stop and the run raises."""
 
-    def __init__(self) -> None:
+    def __init__(self, processes: WorkerProcesses) -> None:
         super().__init__()
+        self.processes = processes
         self.failure: str | None = None
         self._workers: list[_Worker] = []
         self._stopping = False
@@ -111,7 +98,7 @@ class LocalWorkers(ExitStack):
         use(self._add)
         self.callback(use, worker_handlers.SubprocessSdkWorkerHandler)
         self.enter_context(quiet_disconnections())
-        # It logs a traceback whenever a worker disconnects, and ours are simply killed.
+        # It logs a traceback whenever a worker is killed.
         self.enter_context(_replaced(logging.getLogger(data_plane.__name__), "disabled", True))
         self.callback(self.stop)
         return self
@@ -120,7 +107,7 @@ class LocalWorkers(ExitStack):
         self._workers.append(_Worker(self, state, provision, server))
         return self._workers[-1]
 
-    def notice_exit(self, process: subprocess.Popen[bytes]) -> None:
+    def notice_exit(self, process: Process) -> None:
         if not self._stopping:
             code = process.returncode
             how = f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited ({code})"
@@ -136,56 +123,44 @@ class LocalWorkers(ExitStack):
 class _Worker(worker_handlers.GrpcWorkerHandler):
     def __init__(self, pool: LocalWorkers, state: Any, provision: Any, server: Any) -> None:
         self._pool = pool
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Process | None = None
         self._closed = threading.Event()
         super().__init__(state, provision, server)
 
     def host_from_worker(self) -> str:
-        return _LOOPBACK
+        return LOOPBACK
 
     def start_worker(self) -> None:
         control = endpoints_pb2.ApiServiceDescriptor(url=self.control_address)
         options = self.provision_info.provision_info.pipeline_options
         environment = {
-            **os.environ,
-            **dict.fromkeys(_ONE_THREAD, "1"),
             "CONTROL_API_SERVICE_DESCRIPTOR": text_format.MessageToString(control),
             "PIPELINE_OPTIONS": json_format.MessageToJson(options),
             "WORKER_ID": self.worker_id,
-            "GRPC_VERBOSITY": "NONE",
-            "no_grpc_proxy": _LOOPBACK,
-            # Workers import what the driver does, and never a namesake in the current folder.
-            "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path),
         }
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _WORKER],
-            stdin=subprocess.PIPE,
-            env=environment,
-            start_new_session=True,  # Ctrl-C is for the driver, which stops its workers
-        )
+        self._process = self._pool.processes.start(environment)
         threading.Thread(target=self._watch, args=(self._process,), daemon=True).start()
 
-    def _watch(self, process: subprocess.Popen[bytes]) -> None:
-        process.wait()
-        self._pool.notice_exit(process)
-        # Answer for the dead worker whatever the runner has asked it, or may yet ask.
-        while True:
+    def _watch(self, process: Process) -> None:
+        closed = False
+        while not closed:
             closed = self._closed.wait(0.1)
-            for future in list(self.control_conn._futures_by_id.values()):
-                future.set(beam_fn_api_pb2.InstructionResponse(error="The worker is gone."))
-            if closed:
-                return
+            if process.poll() is not None:
+                self._pool.notice_exit(process)
+                # Answer for the dead worker whatever the runner has asked it, or may yet ask.
+                for future in list(self.control_conn._futures_by_id.values()):
+                    future.set(beam_fn_api_pb2.InstructionResponse(error="The worker is gone."))
 
     def kill(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.wait()
-            assert self._process.stdin
-            self._process.stdin.close()
+        if process := self._process:
+            kill(process)
 
     def close(self) -> None:
-        # Either all results are in, or they are no longer wanted. Files appear whole or not at all.
-        self._pool.stop()
+        if self.control_conn._futures_by_id:  # its results are no longer wanted
+            self._pool.stop()  # files appear whole or not at all
+        elif self._process:
+            self._pool.processes.keep(self._process)
+            self._process = None
         self._closed.set()
         self.control_conn.close()
         with suppress(grpc.RpcError):

@@ -16,6 +16,7 @@ from extractors.base.errors import CorefkbError, InputError, JobError
 from pipelines.execution.beam_internals import LocalWorkers, flags_of, loopback_only
 from pipelines.execution.job_servers import JobServer
 from pipelines.execution.runner_options import RunnerOptions, is_full_disk
+from pipelines.execution.worker_processes import WorkerProcesses
 
 
 def _call(task: Any, step: Callable[[Any], None]) -> None:
@@ -97,11 +98,12 @@ def run_tasks(
     tasks: Sequence[Any],
     options: RunnerOptions,
     job_server: JobServer,
+    worker_processes: WorkerProcesses,
 ) -> None:
     flags = list(options.options)
     workers = None
     if options.is_local and (processes := min(options.processes, len(tasks))) > 1:
-        workers = LocalWorkers()
+        workers = LocalWorkers(worker_processes)
         # The user's own flags come later, and so win.
         flags[:0] = [f"--direct_num_workers={processes}", "--direct_running_mode=multi_processing"]
     if _is_dask(options) and not any(

@@ -2,6 +2,7 @@
 
     split/KEY/    what one bundle of input files was cut into
     mined/KEY/    one shard's counts and links
+    combined/KEY/ the counts of a group of shards, in a very large build
     merged/KEY/   the counts of a whole build
     vectors/KEY/  word2vec, where it was asked for
     scored/KEY/   what the tasks of one step of a source, or of scoring, wrote
@@ -28,7 +29,7 @@ from extractors.base.errors import InputError, JobError
 from pipelines.execution import files
 
 LAST_RUN = "last-run.json"
-_KINDS = ("split", "mined", "merged", "vectors", "scored")
+_KINDS = ("split", "mined", "combined", "merged", "vectors", "scored")
 _ENTRY_NAME = re.compile(rf"(?:{'|'.join(_KINDS)})/[0-9a-f]{{32}}(?=/)")
 _LEASE_SECONDS = 30 * 24 * 3600
 

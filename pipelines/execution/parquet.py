@@ -1,6 +1,7 @@
 """Parquet files in the work folder, with checksums, whole or by row group."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 import pyarrow as pa
@@ -30,21 +31,30 @@ def write_table(table: pa.Table, path: str) -> None:
         writer.write_table(table)
 
 
-def write_partitioned(table: pa.Table, key: str, partitions: int, path: str) -> None:
-    """A row group for each partition of the term ids in `key`. Rows keep their order within it."""
+def split(table: pa.Table, key: str, partitions: int) -> list[pa.Table]:
+    """By the term ids in `key`. Rows keep their order within a partition."""
     owners = partition_of(table[key].to_numpy(), partitions).astype(np.uint16)
-    table = table.take(np.argsort(owners, kind="stable")).combine_chunks()
+    table = table.combine_chunks().take(np.argsort(owners, kind="stable"))
     sizes = np.bincount(owners, minlength=partitions)
-    with open_to_write(path) as file, parquet_writer(file, table.schema) as writer:
-        for start, size in zip(np.cumsum(sizes) - sizes, sizes, strict=True):
-            writer.write_table(table.slice(start, size), row_group_size=max(size, 1))
+    return list(map(table.slice, np.cumsum(sizes) - sizes, sizes))
+
+
+def write_row_groups(groups: Sequence[pa.Table], path: str) -> None:
+    with open_to_write(path) as file, parquet_writer(file, groups[0].schema) as writer:
+        for group in groups:
+            writer.write_table(group, row_group_size=max(group.num_rows, 1))
+
+
+@contextmanager
+def open_parquet(path: str) -> Iterator[pq.ParquetFile]:
+    with open_to_read(path) as file:
+        yield pq.ParquetFile(file, page_checksum_verification=True)
 
 
 def read_table(
     path: str, row_groups: Iterable[int] | None = None, columns: Sequence[str] | None = None
 ) -> pa.Table:
-    with open_to_read(path) as file:
-        parquet = pq.ParquetFile(file, page_checksum_verification=True)
+    with open_parquet(path) as parquet:
         if row_groups is None:
             return parquet.read(columns, use_threads=False)
         return parquet.read_row_groups(list(row_groups), columns, use_threads=False)

@@ -7,7 +7,7 @@ import gc
 import threading
 import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,11 +21,24 @@ from pipelines.execution.cache import read_record, write_record
 from pipelines.execution.job_servers import JobServer
 from pipelines.execution.progress import Progress
 from pipelines.execution.runner_options import RunnerOptions
+from pipelines.execution.worker_processes import WorkerProcesses
 
 
 def release_memory() -> None:
     gc.collect()
     pa.default_memory_pool().release_unused()
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """For work that makes many objects and no cycles, which the collector would search in vain."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _back_and_forth(tasks: list[Any], workers: int) -> list[Any]:
@@ -76,11 +89,12 @@ def _raise_together(failures: Sequence[CorefkbError]) -> None:
 
 
 class Runner(ExitStack):
-    """Closing it stops the job server, if its runner started one."""
+    """Closing it stops the local workers, or the job server if its runner started one."""
 
     def __init__(self, options: RunnerOptions, scratch: str, progress: Progress) -> None:
         super().__init__()
         self._job_server = JobServer(self)
+        self._workers = self.enter_context(closing(WorkerProcesses()))
         self._options = options
         self._scratch = scratch
         self.progress = progress
@@ -127,7 +141,7 @@ class Runner(ExitStack):
         if options.is_local:
             numbered = _back_and_forth(numbered, options.processes)
         with self._watching(stage):
-            run_tasks(label, stage, numbered, options, self._job_server)
+            run_tasks(label, stage, numbered, options, self._job_server, self._workers)
         stage.raise_failure()
         if (done := stage.count_done()) < len(tasks):
             raise JobError(

@@ -2,10 +2,12 @@
 
 Rows are spread over `BUCKETS` row groups by the top bits of their term id, so a partition
 reads only its share of each shard, and partitions in order are sorted by term.
+
+A corpus with more partitions than buckets is merged in two passes. Groups of shards are first
+summed into runs, which have a file for each bucket, and in it a row group for each partition.
 """
 
 import json
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -19,10 +21,12 @@ import pyarrow.parquet as pq
 from extractors.miners.evidence import BatchCounts
 from pipelines.execution.files import open_to_read, open_to_write
 from pipelines.execution.parquet import (
+    open_parquet,
     parquet_writer,
     partition_of,
     read_table,
-    write_partitioned,
+    split,
+    write_row_groups,
     write_table,
 )
 
@@ -56,9 +60,34 @@ def write_mined(mined: BatchCounts, folder: str) -> None:
     ]
     counts = pa.concat_tables([_COUNTS.empty_table(), *tables])
     counts = counts.replace_schema_metadata({"labels": json.dumps(labels)})
-    write_partitioned(counts, "term", BUCKETS, f"{folder}/counts.parquet")
-    write_partitioned(mined.terms, "id", BUCKETS, f"{folder}/terms.parquet")
+    write_row_groups(split(counts, "term", BUCKETS), f"{folder}/counts.parquet")
+    write_row_groups(split(mined.terms, "id", BUCKETS), f"{folder}/terms.parquet")
     write_table(mined.sentences, f"{folder}/sentences.parquet")
+
+
+def write_run(shards: Sequence[MinedShard], partitions: int, folder: str) -> list[str]:
+    """Sum some shards of one source, a bucket at a time. Returns the names of the files written."""
+    names = []
+    with ExitStack() as stack:
+        counts, terms = (
+            [stack.enter_context(open_parquet(f"{shard.folder}/{name}")) for shard in shards]
+            for name in SHARD_FILES[:2]
+        )
+        for bucket in range(BUCKETS):
+            labels: dict[_Label, int] = {}
+            parts = (file.read_row_group(bucket, use_threads=False) for file in counts)
+            rows = pa.concat_tables(_relabelled(part, "", labels) for part in parts)
+            noted = {"labels": json.dumps([label[:2] for label in labels])}
+            summed = _sum_counts(rows, list(labels)).replace_schema_metadata(noted)
+            parts = (file.read_row_group(bucket, use_threads=False) for file in terms)
+            own = slice(bucket * partitions // BUCKETS, (bucket + 1) * partitions // BUCKETS)
+            for kind, table, key in (
+                ("counts", summed, "term"),
+                ("terms", _sum_terms(pa.concat_tables(parts)), "id"),
+            ):
+                names.append(f"{kind}-{bucket:02}.parquet")
+                write_row_groups(split(table, key, partitions)[own], f"{folder}/{names[-1]}")
+    return names
 
 
 def usual_spellings(terms: pa.Table) -> pa.Table:
@@ -79,66 +108,40 @@ class MergedCounts:
     partitions: int
     shards: Sequence[MinedShard]
 
-    @property
-    def merge_tasks(self) -> int:
-        return min(self.partitions, BUCKETS)
-
-    def merge(self, task: int, floors: Mapping[str, int]) -> list[str]:
-        """Sum one task's share of every shard, and return the names of the files written.
+    def merge(
+        self, partition: int, floors: Mapping[str, int], runs: Sequence[MinedShard] = ()
+    ) -> list[str]:
+        """Sum one partition, and return the names of the files written.
 
         `floors` gives, for a relation, the count below which a pair of terms is dropped.
+        `runs` hold the shards' counts, and are needed with more partitions than buckets.
         """
-        buckets = _share(BUCKETS, task, self.merge_tasks)
-        partitions = _share(self.partitions, task, self.merge_tasks)
+        names = [f"{kind}-{partition:02}.parquet" for kind in ("counts", "terms")]
         labels: dict[_Label, int] = {}
-        names = []
-
-        def relabelled(shard: MinedShard) -> pa.Table:
-            table = read_table(f"{shard.folder}/counts.parquet", buckets)
-            numbers = [
-                labels.setdefault((relation, pattern, shard.source), len(labels))
-                for relation, pattern in json.loads(table.schema.metadata[b"labels"])
-            ]
-            column = pa.array(numbers, pa.int32()).take(table["label"])
-            return table.set_column(0, "label", column).replace_schema_metadata()
-
-        for number, rows in self._by_partition(
-            map(relabelled, self.shards), _COUNTS, "term", partitions
-        ):
-            names.append(f"counts-{number:02}.parquet")
-            counts = _fold(rows, _COUNTS, lambda table: _sum_counts(table, list(labels)))
-            _write_relations(counts, list(labels), floors, f"{self.folder}/{names[-1]}")
-            del counts
-        terms = (read_table(f"{shard.folder}/terms.parquet", buckets) for shard in self.shards)
-        for number, rows in self._by_partition(terms, _TERMS, "id", partitions):
-            names.append(f"terms-{number:02}.parquet")
-            usual = usual_spellings(_fold(rows, _TERMS, _sum_terms))
-            write_table(usual, f"{self.folder}/{names[-1]}")
+        rows = (_relabelled(*part, labels) for part in self._shares("counts", partition, runs))
+        counts = _fold(rows, _COUNTS, lambda table: _sum_counts(table, list(labels)))
+        _write_relations(counts, list(labels), floors, f"{self.folder}/{names[0]}")
+        del counts
+        terms = (table for table, _ in self._shares("terms", partition, runs))
+        write_table(usual_spellings(_fold(terms, _TERMS, _sum_terms)), f"{self.folder}/{names[1]}")
         return names
 
-    def _by_partition(
-        self, tables: Iterable[pa.Table], schema: pa.Schema, key: str, partitions: range
-    ) -> Iterator[tuple[int, Iterable[pa.Table]]]:
-        """Each partition's rows in turn.
-
-        A bucket of a very large corpus holds several partitions. Its rows wait on the local disk,
-        so that no shard is read again and only one partition is in memory.
-        """
-        if len(partitions) == 1:
-            yield partitions[0], tables
-            return
-        options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
-        with ExitStack() as stack:
-            spills = {n: stack.enter_context(tempfile.TemporaryFile()) for n in partitions}
-            writers = {n: pa.ipc.new_stream(spills[n], schema, options=options) for n in partitions}
-            for table in tables:
-                owners = self.partition_of(table[key].to_numpy())
-                for number, writer in writers.items():
-                    writer.write_table(table.filter(owners == number))
-            for number, spill in spills.items():
-                writers[number].close()
-                spill.seek(0)
-                yield number, (pa.table(batch) for batch in pa.ipc.open_stream(spill))
+    def _shares(
+        self, kind: str, partition: int, runs: Sequence[MinedShard]
+    ) -> Iterator[tuple[pa.Table, str]]:
+        """The partition's rows in each shard or run, with their source."""
+        if self.partitions > BUCKETS:
+            bucket, group = divmod(partition, self.partitions // BUCKETS)
+            inputs, name, groups = runs, f"{kind}-{bucket:02}", range(group, group + 1)
+        else:
+            size = BUCKETS // self.partitions
+            inputs, name, groups = (
+                self.shards,
+                kind,
+                range(partition * size, (partition + 1) * size),
+            )
+        for each in inputs:
+            yield read_table(f"{each.folder}/{name}.parquet", groups), each.source
 
     def read_partition(self, relation: str, partition: int) -> pa.Table:
         """Columns term, other, count, sentence, and pattern and source as dictionaries.
@@ -183,9 +186,9 @@ class MergedCounts:
 
     def terms(self, ids: np.ndarray) -> pa.Table:
         """The same columns, for the terms among `ids`."""
-        owners = self.partition_of(ids)
+        wanted = split(pa.table({"id": ids}), "id", self.partitions)
         return pa.concat_tables(
-            table.filter(pc.is_in(table["id"], pa.array(ids[owners == number], pa.int64())))
+            table.filter(pc.is_in(table["id"], wanted[number]["id"]))
             for number, table in enumerate(map(self.term_partition, range(self.partitions)))
         )
 
@@ -198,8 +201,14 @@ class MergedCounts:
             yield read_table(f"{shard.folder}/sentences.parquet")
 
 
-def _share(whole: int, task: int, tasks: int) -> range:
-    return range(task * whole // tasks, (task + 1) * whole // tasks)
+def _relabelled(table: pa.Table, source: str, labels: dict[_Label, int]) -> pa.Table:
+    """With its own labels' numbers among `labels`, which gains the new ones."""
+    numbers = [
+        labels.setdefault((relation, pattern, source), len(labels))
+        for relation, pattern in json.loads(table.schema.metadata[b"labels"])
+    ]
+    column = pa.array(numbers, pa.int32()).take(table["label"])
+    return table.set_column(0, "label", column).replace_schema_metadata()
 
 
 def _fold(

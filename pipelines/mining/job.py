@@ -13,10 +13,12 @@ from pipelines.execution import files
 from pipelines.execution.cache import CacheEntry, Lease, key_of
 from pipelines.execution.runner import Runner
 from pipelines.mining.corpus import Corpus
+from pipelines.mining.counts import BUCKETS, MinedShard, write_run
 from pipelines.mining.shards import Mining, Shard, Split, mine_shard, split_bundle
 from pipelines.readers import Tally
 
 _WORDS_A_PARTITION = 5_000_000
+_SHARDS_A_RUN = 64  # at most, on average
 _WORDS_AN_ITEM = 20  # an item of Wikidata brings as many terms and facts
 # Below these, starting the workers would take longer than the work.
 _LIGHT_BYTES = 3_000_000
@@ -140,11 +142,33 @@ class MiningJob:
         sizes = {"partitions": partitions, "words": words, "link_count": self.sizes.of("links")}
         merged.commit({**having, **sizes, "item_count": self.sizes.of("items")})
         corpus = Corpus.at(merged)
-        step = partial(_merge_part, merged, floors(self._mining.extractors))
-        parts = range(corpus.counts.merge_tasks)
-        tasks = [part for part in parts if not _part_of(merged, part).is_whole()]
+        runs = self._combine(having["text"], partitions, runner, lease)
+        step = partial(_merge_part, merged, floors(self._mining.extractors), runs)
+        tasks = [part for part in range(partitions) if not _part_of(merged, part).is_whole()]
         runner.map("Merging", step, tasks, light=words < _LIGHT_WORDS)
         return corpus
+
+    def _combine(
+        self, shards: Sequence[tuple[str, str]], partitions: int, runner: Runner, lease: Lease
+    ) -> list[MinedShard]:
+        """The first of two passes. Shards are grouped by key, so a new one disturbs one run."""
+        if partitions <= BUCKETS:
+            return []
+        sizes = Counter(source for _, source in shards)
+        groups = defaultdict(list)
+        for key, source in shards:
+            count = 1 << (sizes[source] // _SHARDS_A_RUN).bit_length()
+            groups[source, int(key, 16) % count].append(key)
+        work_dir = self._mining.work_dir
+        runs = [
+            (CacheEntry(work_dir, "combined", key_of(keys, partitions)), keys, source)
+            for (source, _), keys in groups.items()
+        ]
+        lease.add(entry for entry, *_ in runs)
+        missing = {entry: keys for entry, keys, _ in runs if not entry.is_whole()}
+        tasks = sorted(missing.items(), key=lambda task: -len(task[1]))
+        runner.map("Combining", partial(_write_run, partitions), tasks)
+        return [MinedShard(entry.folder, source) for entry, _, source in runs]
 
 
 def partitions_for(words: int) -> int:
@@ -156,6 +180,13 @@ def _part_of(merged: CacheEntry, part: int) -> CacheEntry:
     return replace(merged, part=f"part-{part:02}")
 
 
-def _merge_part(merged: CacheEntry, floors: dict[str, int], part: int) -> None:
-    counts = Corpus.at(merged).counts
-    _part_of(merged, part).commit({}, counts.merge(part, floors))
+def _write_run(partitions: int, task: tuple[CacheEntry, list[str]]) -> None:
+    run, keys = task
+    shards = [MinedShard(CacheEntry(run.work_dir, "mined", key).folder, "") for key in keys]
+    run.commit({}, write_run(shards, partitions, run.folder))
+
+
+def _merge_part(
+    merged: CacheEntry, floors: dict[str, int], runs: Sequence[MinedShard], part: int
+) -> None:
+    _part_of(merged, part).commit({}, Corpus.at(merged).counts.merge(part, floors, runs))

@@ -18,6 +18,7 @@ from extractors.registry import find_links, observe
 from pipelines.execution import files
 from pipelines.execution.cache import CacheEntry, checksum, code_version, key_of, require_same_code
 from pipelines.execution.parquet import write_table
+from pipelines.execution.runner import without_collecting
 from pipelines.mining.bundles import Bundle
 from pipelines.mining.corpus import ITEMS_FILE, LINKS_FILE, TOPICS_FILE, items_table, topics_table
 from pipelines.mining.counts import SHARD_FILES, write_mined
@@ -171,6 +172,7 @@ def split_bundle(task: Split) -> None:
     task.entry.commit({"shards": shards, "files": file_counts, "tally": tally.to_dict()})
 
 
+@without_collecting()
 def mine_shard(mining: Mining, shard: Shard) -> None:
     require_same_code(mining.version, mining_version())
     if shard.mined.is_whole():  # Beam ran the step twice, or another build shares the folder

@@ -52,6 +52,29 @@ def _open_zstd(stream: BinaryIO) -> Any:
     return pa.CompressedInputStream(pa.PythonFile(stream, mode="r"), "zstd")
 
 
+class _Bzip2(io.RawIOBase):
+    """Several times as fast as Python's own, but it needs a file that can seek."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        import indexed_bzip2
+
+        file.seek(0)
+        self._plain = indexed_bzip2.open(file, parallelization=1)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return self._plain.readinto(buffer)
+        except (RuntimeError, ValueError) as error:
+            raise OSError(str(error)) from None
+
+    def close(self) -> None:
+        self._plain.close()
+        super().close()
+
+
 _DECOMPRESSORS: dict[re.Pattern[bytes], Callable[[BinaryIO], Any]] = {
     re.compile(rb"\x1f\x8b"): gzip.open,
     re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)"): bz2.open,
@@ -213,7 +236,8 @@ def open_file(path: str, encoding: str | None = None) -> Iterator[InputFile]:
             seekable = raw if raw.seekable() else None
             for magic, decompress in _DECOMPRESSORS.items():
                 if magic.match(head):
-                    plain = stack.enter_context(decompress(stream))
+                    is_fast = decompress is bz2.open and seekable is not None
+                    plain = stack.enter_context(_Bzip2(raw) if is_fast else decompress(stream))
                     head, seekable = plain.read(HEAD_BYTES), None
                     stream = io.BufferedReader(_Replayed(head, plain), _BUFFER_BYTES)
                     break

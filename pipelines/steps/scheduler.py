@@ -10,7 +10,7 @@ from kb.write.staging import Staging
 from pipelines.config.model import Thresholds
 from pipelines.execution import files
 from pipelines.execution.cache import CacheEntry, Lease, code_version, key_of, require_same_code
-from pipelines.execution.runner import Runner
+from pipelines.execution.runner import Runner, without_collecting
 from pipelines.mining.corpus import Corpus
 from pipelines.steps.task import Results, Step, StepInputs, Task
 
@@ -94,7 +94,8 @@ def _run_task(version: str, calls: Sequence[_Call], call: int) -> None:
     require_same_code(version, build_version())
     function, inputs, number, entry = calls[call]
     task = Task(inputs, number, entry)
-    function(task)
+    with without_collecting():
+        function(task)
     task.commit()
 
 

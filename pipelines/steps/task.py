@@ -16,10 +16,12 @@ from kb.write.staging import arrow_schema, write_part
 from pipelines.config.model import Thresholds
 from pipelines.execution import files
 from pipelines.execution.cache import CacheEntry
-from pipelines.execution.parquet import read_table, write_partitioned, write_table
+from pipelines.execution.parquet import read_table, split, write_table
+from pipelines.execution.shuffle import read_share, read_shares, write_shares
 from pipelines.mining.corpus import Corpus
 
 Loaded = TypeVar("Loaded")
+_SHUFFLED = "arrow"  # the extension of what `Task.distribute` writes
 
 
 class Results:
@@ -46,7 +48,12 @@ class Results:
     def parts(
         self, name: str, columns: Sequence[str] | None = None, task: int | None = None
     ) -> Iterator[pa.Table]:
-        return (read_table(path, columns=columns) for path in self.paths(name, task))
+        for path in self.paths(name, task):
+            if path.endswith(_SHUFFLED):
+                table = read_shares(path)
+                yield table.select(columns) if columns else table
+            else:
+                yield read_table(path, columns=columns)
 
     def read(
         self, name: str, columns: Sequence[str] | None = None, task: int | None = None
@@ -60,7 +67,7 @@ class Results:
 
     def partition(self, name: str, number: int) -> list[pa.Table]:
         """One partition's share of everything that `Task.distribute` wrote under a name."""
-        return [read_table(path, [number]) for path in self.paths(name)]
+        return [read_share(path, number) for path in self.paths(name)]
 
     def arrays(self, name: str, task: int | None = None) -> dict[str, np.ndarray]:
         """Everything that `Task.save` wrote under a name."""
@@ -175,7 +182,7 @@ class Task:
     def distribute(self, name: str, table: pa.Table, key: str) -> None:
         """Leave a table of which each later task reads only its partition of the ids in `key`."""
         if table.num_rows:
-            write_partitioned(table, key, self.counts.partitions, self._new_file(name, "parquet"))
+            write_shares(split(table, key, self.counts.partitions), self._new_file(name, _SHUFFLED))
 
     def save(self, name: str, arrays: Mapping[str, Any]) -> None:
         """Leave NumPy arrays for later steps, in one file: a bucket is slow to open many."""

@@ -6,7 +6,7 @@ import pytest
 
 from extractors.miners.evidence import BatchCounts
 from pipelines.mining import counts as counts_module
-from pipelines.mining.counts import MergedCounts, MinedShard, write_mined
+from pipelines.mining.counts import BUCKETS, MergedCounts, MinedShard, write_mined, write_run
 from pipelines.mining.job import partitions_for
 
 TERMS = np.random.default_rng(0).integers(2**63, size=300)
@@ -36,8 +36,13 @@ def test_merging_sums_then_prunes_whatever_the_partitions(
 ):
     monkeypatch.setattr(counts_module, "_ROWS_BEFORE_FOLDING", 100)
     merged = MergedCounts(str(tmp_path), partitions, list(shards))
-    for task in range(merged.merge_tasks):
-        merged.merge(task, {"part": 4})
+    runs = []
+    if partitions > BUCKETS:
+        runs = [MinedShard(str(tmp_path / name), "text") for name in "ab"]
+        for run, group in zip(runs, (list(shards)[:3], list(shards)[3:]), strict=True):
+            write_run(group, partitions, run.folder)
+    for partition in range(partitions):
+        merged.merge(partition, {"part": 4}, runs)
 
     expected, totals = Counter(), Counter()
     for mined in shards.values():
