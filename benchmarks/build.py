@@ -1,4 +1,4 @@
-"""Speed, memory and disk of `corefkb build`, with a projection to English Wikipedia.
+"""Speed, memory and disk of `corefkb build` on the reference corpus. It needs an idle machine.
 
     python -m benchmarks.build --out /tmp/bench                     # every part
     python -m benchmarks.build --out /tmp/bench full unchanged spacy
@@ -9,49 +9,47 @@ the `full` part stays in OUT/full, with its work folder.
 
 import argparse
 import json
-import math
 import shutil
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measuring import measure_build
+from benchmarks.measuring import Figures, by_stage, measure_build
+from benchmarks.peer import require_idle_machine, spacy_words_a_second
 from pipelines.config.model import BuildConfig
 from pipelines.execution.cache import Lease
-from pipelines.readers import ReadOptions, Tally, find_inputs, read_records
 
-WIKIPEDIA_WORDS = 4_500_000_000
 XML_DUMP = "dumps/enwiki-2016-rewrapped.xml.bz2"
-Figures = dict[str, Any]
+
+
+def configuration(folder: Path, paths: dict[str, list[Path]]) -> list[Any]:
+    """The arguments that name a new file with these sources, all of them Wikipedia's."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "corefkb.toml").write_text(
+        "".join(
+            f'[[sources]]\nname = "{name}"\npaths = {json.dumps(list(map(str, own)))}\n'
+            'licence = "CC BY-SA 3.0"\ncredit = "Wikipedia\'s contributors"\n'
+            for name, own in paths.items()
+        )
+    )
+    return ["--config", folder / "corefkb.toml"]
 
 
 class Parts:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.data, self.out = arguments.data.resolve(), arguments.out.resolve()
-        self.spacy_model, self.spacy_words = arguments.spacy_model, arguments.spacy_words
-        self.files = sorted((self.data / "corpus").glob("*/*.bz2"))
-        if not self.files:
+        self.spacy_model = arguments.spacy_model
+        if not any((self.data / "corpus").glob("*/*.bz2")):
             sys.exit(f"{self.data} has no corpus. Name the data folder with --data.")
         self.kb = self.out / "full" / "wiki.sqlite"
-        self.sources = ["--config", self._configuration()]
-
-    def _configuration(self) -> Path:
-        path = self.out / "corefkb.toml"
-        self.out.mkdir(parents=True, exist_ok=True)
-        path.write_text(
-            "".join(
-                f'[[sources]]\nname = "{name}"\npaths = [{json.dumps(str(self.data / name))}]\n'
-                'licence = "CC BY-SA 3.0"\ncredit = "Wikipedia\'s contributors"\n'
-                for name in ("corpus", "categories")
-            )
-        )
-        return path
+        paths = {name: [self.data / name] for name in ("corpus", "categories")}
+        self.sources = configuration(self.out, paths)
 
     def _from_nothing(self, name: str, inputs: list[Any], *options: object) -> Figures:
         shutil.rmtree(self.out / name, ignore_errors=True)
+        require_idle_machine()
         return measure_build(inputs, self.out / name / "wiki.sqlite", *options)
 
     def full(self) -> Figures:
@@ -75,18 +73,15 @@ class Parts:
             sys.exit("The cache of the full build is missing or out of date. Run it again.")
         return figures
 
-    def tenth(self) -> Figures:
-        """Every tenth file, with WordNet and without the categories."""
-        return self._from_nothing("tenth", self.files[4::10], "--workers=2", "--wordnet")
+    def layer(self) -> Figures:
+        """The same file, as a layer over the full build."""
+        return self._from_nothing("layer", [self.data / XML_DUMP], "--workers=2", "--base", self.kb)
 
     def one_worker(self) -> Figures:
         """The same as `full`."""
         figures = self._from_nothing("one_worker", self.sources, "--workers=1", "--wordnet")
         shutil.rmtree(self.out / "one_worker")
         return figures
-
-    def tenth_one_worker(self) -> Figures:
-        return self._from_nothing("tenth_one", self.files[4::10], "--workers=1", "--wordnet")
 
     def xml(self) -> Figures:
         """A dump, and then its own prose as JSON lines."""
@@ -98,29 +93,13 @@ class Parts:
         return {name: self._from_nothing(name, [path], *options) for name, path in inputs.items()}
 
     def spacy(self) -> Figures:
-        """spaCy's whole pipeline on paragraphs from all over the corpus, once it is loaded."""
-        import spacy
-
-        files = self.files[::5]
-        texts = [text for file in files for text in _opening(file, self.spacy_words // len(files))]
-        model = spacy.load(self.spacy_model)
-        began = time.process_time()
-        for _ in model.pipe(texts, batch_size=64):
-            pass
-        words = sum(len(text.split()) for text in texts)
-        return {"words": words, "cpu_seconds": time.process_time() - began}
+        return {
+            "words": spacy_words_a_second(self.data / "corpus", self.spacy_model),
+            "cpu_seconds": 1,
+        }
 
 
-PARTS = ("full", "unchanged", "added", "spacy", "tenth", "one_worker", "tenth_one_worker", "xml")
-
-
-def _opening(path: Path, words: int) -> Iterator[str]:
-    for document in read_records(find_inputs([path])[0], ReadOptions(), Tally()):
-        for paragraph in getattr(document, "text", "").splitlines():
-            yield paragraph
-            words -= len(paragraph.split())
-            if words <= 0:
-                return
+PARTS = ("spacy", "full", "unchanged", "added", "layer", "one_worker", "xml")
 
 
 def _speed(run: Figures) -> float:
@@ -136,55 +115,32 @@ def _share(part: Figures, full: Figures) -> str:
 ROWS: list[tuple[str, str, Callable[[Figures], str]]] = [
     ("Words a CPU-second, whole build", "", lambda f: f"{_speed(f['full']):,.0f}"),
     ("Words a CPU-second, spaCy", "", lambda f: f"{_speed(f['spacy']):,.0f}"),
-    ("Against spaCy", "20x", lambda f: f"{_speed(f['full']) / _speed(f['spacy']):.1f}x"),
+    ("Against spaCy", "45x", lambda f: f"{_speed(f['full']) / _speed(f['spacy']):.1f}x"),
+    (
+        "The same on one worker",
+        "",
+        lambda f: f"{_speed(f['one_worker']) / _speed(f['spacy']):.1f}x",
+    ),
     (
         "Two workers against one",
         "1.6x",
         lambda f: f"{f['one_worker']['seconds'] / f['full']['seconds']:.2f}x",
     ),
     (
-        "The same on a tenth",
-        "",
-        lambda f: f"{f['tenth_one_worker']['seconds'] / f['tenth']['seconds']:.2f}x",
-    ),
-    (
-        "Cores kept busy by the whole build",
+        "Cores kept busy by two workers",
         "",
         lambda f: f"{f['full']['cpu_seconds'] / f['full']['seconds']:.2f}",
     ),
     ("Peak memory", "4 GB", lambda f: f"{f['full']['peak_memory'] / 1e9:.2f} GB"),
-    (
-        "Peak memory against a tenth's",
-        "2x",
-        lambda f: f"{f['full']['peak_memory'] / f['tenth']['peak_memory']:.2f}x",
-    ),
     ("Nothing changed", "3%", lambda f: _share(f["unchanged"], f["full"])),
-    ("One file added", "40%", lambda f: _share(f["added"], f["full"])),
+    ("One file added", "20%", lambda f: _share(f["added"], f["full"])),
+    ("The same file as a layer", "", lambda f: _share(f["layer"], f["full"])),
     (
         "Speed from XML against plain text",
         "0.5x",
         lambda f: f"{_speed(f['xml']['xml']) / _speed(f['xml']['prose']):.2f}x",
     ),
 ]
-
-
-def _sizes(run: Figures) -> dict[str, float]:
-    def steps(*names: str) -> list[Figures]:
-        return [step for step in run["steps"] if step["name"].startswith(names)]
-
-    mining, scoring = steps("Reading", "Mining", "Merging"), steps("Scoring", "Publishing")
-    return {
-        "Words, millions": run["words"] / 1e6,
-        "Minutes on two workers": run["seconds"] / 60,
-        "CPU minutes: reading, mining, merging": sum(s["cpu_seconds"] for s in mining) / 60,
-        "CPU minutes: scoring, publishing": sum(s["cpu_seconds"] for s in scoring) / 60,
-        "Peak memory while mining, GB": max(s["peak_memory"] for s in mining) / 1e9,
-        "Peak memory while scoring, GB": max(s["peak_memory"] for s in scoring) / 1e9,
-        "Work folder, GB": sum(run[f"{kind}_bytes"] for kind in ("mined", "merged", "scored"))
-        / 1e9,
-        "Knowledge base, GB": run["kb_bytes"] / 1e9,
-        "Peak disk, GB": run["peak_disk"] / 1e9,
-    }
 
 
 def print_tables(figures: Figures) -> None:
@@ -194,50 +150,41 @@ def print_tables(figures: Figures) -> None:
             print(f"| {title} | {target} | {figure(figures)} |")
         except KeyError:
             continue
-    for name in ("tenth", "full"):
-        if name in figures:
-            print(f"\n| Step, {name} | Seconds | CPU seconds | Peak GB |\n|---|---|---|---|")
-            for step in figures[name]["steps"]:
-                cells = (step["seconds"], step["cpu_seconds"], step["peak_memory"] / 1e9)
-                print("| {} | {:.1f} | {:.1f} | {:.2f} |".format(step["name"], *cells))
-    if "tenth" in figures and "full" in figures:
-        _print_projection(figures["tenth"], figures["full"])
+    if "full" in figures:
+        print("\n| Step | Seconds | CPU seconds | Peak GB |\n|---|--:|--:|--:|")
+        for name, stage in by_stage(figures["full"]).items():
+            cells = (stage["seconds"], stage["cpu_seconds"], stage["peak_memory"] / 1e9)
+            print("| {} | {:.0f} | {:.0f} | {:.2f} |".format(name, *cells))
 
 
-def _print_projection(tenth: Figures, full: Figures) -> None:
-    """Two curves through the two measurements. Fixed costs bend the first too far down."""
-    small, large = _sizes(tenth), _sizes(full)
-    growth, further = full["words"] / tenth["words"], WIKIPEDIA_WORDS / full["words"]
-    print("\n| | A tenth | The corpus | Wikipedia, power law | Wikipedia, straight line |")
-    print("|---|---|---|---|---|")
-    for name in small:
-        power = large[name] * further ** math.log(large[name] / small[name], growth)
-        line = large[name] + max(large[name] - small[name], 0) * (further - 1) / (1 - 1 / growth)
-        print(f"| {name} | {small[name]:,.2f} | {large[name]:,.2f} | {power:,.1f} | {line:,.1f} |")
+def run_parts(parts: object, names: list[str], saved: Path) -> Figures:
+    """Runs the methods of those names, and adds their figures to the saved ones."""
+    for name in names:
+        print(f"== {name}", file=sys.stderr)
+        measured = getattr(parts, name)()
+        figures = json.loads(saved.read_text()) if saved.exists() else {}
+        saved.write_text(json.dumps(figures | {name: measured}, indent=1))
+    return json.loads(saved.read_text()) if saved.exists() else {}
+
+
+def parse_arguments(description: str | None, parts: tuple[str, ...]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("parts", nargs="*", help=f"{', '.join(parts)}, or tables to only print")
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--out", type=Path, required=True, help="a folder for the builds")
+    parser.add_argument("--spacy-model", help="a name or a path; by default en_core_web_sm")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - {*parts, "tables"}:
+        parser.error(f"there is no part {min(unknown)}")
+    arguments.parts = [name for name in arguments.parts or parts if name in parts]
+    return arguments
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}, or tables to only print")
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--out", type=Path, required=True, help="a folder for the builds")
-    parser.add_argument("--spacy-model", default="en_core_web_sm", help="a name or a path")
-    parser.add_argument("--spacy-words", type=int, default=50_000)
-    arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - {*PARTS, "tables"}:
-        parser.error(f"there is no part {min(unknown)}")
-    parts, saved = Parts(arguments), arguments.out / "figures.json"
-    figures = json.loads(saved.read_text()) if saved.exists() else {}
-    for name in arguments.parts or PARTS:
-        if name in PARTS:
-            print(f"== {name}", file=sys.stderr)
-            measured = getattr(parts, name)()
-            figures = json.loads(saved.read_text()) if saved.exists() else {}  # another run's too
-            figures[name] = measured
-            saved.write_text(json.dumps(figures, indent=1))
-    print_tables(figures)
+    arguments = parse_arguments(__doc__, PARTS)
+    print_tables(run_parts(Parts(arguments), arguments.parts, arguments.out / "figures.json"))
 
 
 if __name__ == "__main__":

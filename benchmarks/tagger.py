@@ -1,6 +1,6 @@
 """The analyser's accuracy on GUM, and its speed beside spaCy's.
 
-python -m benchmarks.tagger --spacy-model en_core_web_sm
+python -m benchmarks.tagger
 """
 
 import argparse
@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.peer import require_idle_machine, spacy_words_a_second
 from extractors.analyser import analyse
 from extractors.analyser.analysis import TAGS, with_tags
 from extractors.analyser.lemmas import lemma_of
@@ -19,8 +20,6 @@ from extractors.analyser.tagger import tag_tokens
 from extractors.base.documents import Document
 from pipelines.readers import ReadOptions, Tally, find_inputs, read_records
 from training.corpora import TaggedCorpus, read_treebank
-
-SPACY_WORDS = 20_000
 
 
 def accuracy(path: Path) -> tuple[int, float, float]:
@@ -54,36 +53,26 @@ def sample(corpus: Path, words: int) -> Iterator[Document]:
                 break
 
 
-def words_a_second(documents: list[Document], began: float) -> float:
-    seconds = time.process_time() - began
-    return sum(len(document.text.split()) for document in documents) / seconds
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--words", type=int, default=1_500_000, help="in the timed batch")
-    parser.add_argument("--spacy-model", help="a model's name or folder, to time beside it")
+    parser.add_argument("--spacy-model", help="a name or a folder; by default en_core_web_sm")
     arguments = parser.parse_args()
     for split in ("dev", "test"):
         tokens, tags, lemmas = accuracy(arguments.data / f"coref/gum-{split}.conllu.gz")
         print(f"gum-{split}: {tokens:,} tokens, tags {tags:.2%}, lemmas {lemmas:.2%}")
 
     documents = list(sample(arguments.data / "corpus", arguments.words))
+    require_idle_machine()
     began = time.process_time()
     analyse(documents)
-    speed = words_a_second(documents, began)
+    seconds = time.process_time() - began
+    speed = sum(len(document.text.split()) for document in documents) / seconds
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     print(f"analyse: {speed:,.0f} words a CPU-second; the process peaked at {peak} MB")
-    if arguments.spacy_model:
-        import spacy
-
-        nlp = spacy.load(arguments.spacy_model)
-        some = documents[:: max(arguments.words // SPACY_WORDS, 1)]
-        began = time.process_time()
-        list(nlp.pipe(line for document in some for line in document.text.split("\n")))
-        peer = words_a_second(some, began)
-        print(f"spaCy: {peer:,.0f} words a CPU-second, so the ratio is {speed / peer:.0f}")
+    peer = spacy_words_a_second(arguments.data / "corpus", arguments.spacy_model)
+    print(f"spaCy: {peer:,.0f} words a CPU-second, so the ratio is {speed / peer:.0f}")
 
 
 if __name__ == "__main__":

@@ -164,13 +164,14 @@ class MergedCounts:
             yield self.read_partition(relation, partition)
 
     def other_totals(self, relation: str) -> tuple[np.ndarray, np.ndarray]:
-        """The terms that are the second of the relation, and how often each is."""
+        """The terms that are the second of the relation, in order, and how often each is."""
 
         def add_up(rows: pa.Table) -> pa.Table:
             sums = rows.group_by("other", use_threads=False).aggregate([("count", "sum")])
             return sums.rename_columns(_TOTALS.names)
 
         sums = _fold((part.select(_TOTALS.names) for part in self.parts(relation)), _TOTALS, add_up)
+        sums = sums.sort_by("other")
         return sums["other"].to_numpy(), sums["count"].to_numpy().astype(float)
 
     @cached_property

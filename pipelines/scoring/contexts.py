@@ -12,7 +12,15 @@ from scipy import sparse
 from extractors.english.seeds import TRAIT_CONTEXTS
 from extractors.miners.contexts import PREPOSITIONS
 from pipelines.mining.counts import MergedCounts
-from pipelines.scoring.matrices import cells, count_matrix, positions, ppmi, unit_rows
+from pipelines.scoring.matrices import (
+    Entries,
+    cells,
+    count_matrix,
+    most_frequent,
+    positions,
+    ppmi,
+    unit_rows,
+)
 from pipelines.scoring.pairs import reliabilities, support
 from pipelines.scoring.vocabulary import Vocabulary
 
@@ -34,6 +42,7 @@ _SLOTS: dict[tuple[str, str], tuple[str, str | None]] = {
 LABELS = sorted({label for labels in _SLOTS.values() for label in labels if label})
 _MOST_CONTEXTS = 80_000
 _USES_PER_FLOOR = 60_000_000
+_MOST_PAIRS = 10_000_000  # in one matrix, however a corpus repeats itself
 
 
 @dataclass(frozen=True)
@@ -60,7 +69,7 @@ def grammatical_contexts(counts: MergedCounts, vocabulary: Vocabulary) -> Contex
     """The columns are the contexts that the most terms share."""
     size = len(vocabulary)
 
-    def entries() -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    def entries() -> Iterator[Entries]:
         for relation in ("subject", "object", "possessor", "context"):
             for part in _frequent_parts(counts, relation, vocabulary):
                 term, other = vocabulary.rows(part["term"]), vocabulary.rows(part["other"])
@@ -73,7 +82,7 @@ def grammatical_contexts(counts: MergedCounts, vocabulary: Vocabulary) -> Contex
                 yield term, slots[:, 0] * size + other, seen
                 yield other, slots[:, 1] * size + term, seen
 
-    matrix = count_matrix(entries(), (size, len(LABELS) * size))
+    matrix = count_matrix(most_frequent(entries(), 2 * _MOST_PAIRS), (size, len(LABELS) * size))
     sharers = np.bincount(matrix.indices, minlength=matrix.shape[1])
     columns = np.sort(np.argsort(-sharers, kind="stable")[:_MOST_CONTEXTS])
     columns = columns[sharers[columns] >= 2]
@@ -88,7 +97,7 @@ def relation_matrix(
         (vocabulary.rows(part["term"]), vocabulary.rows(part["other"]), part["count"].to_numpy())
         for part in _frequent_parts(counts, relation, vocabulary)
     )
-    return count_matrix(entries, (len(vocabulary), len(vocabulary)))
+    return count_matrix(most_frequent(entries, _MOST_PAIRS), (len(vocabulary), len(vocabulary)))
 
 
 def support_matrix(
@@ -96,7 +105,7 @@ def support_matrix(
 ) -> sparse.csr_array:
     """Terms by others, with each pattern weighed by its reliability."""
 
-    def entries() -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    def entries() -> Iterator[Entries]:
         for part in (part for relation in relations for part in counts.parts(relation)):
             if part.num_rows:
                 patterns = part["pattern"].combine_chunks()
@@ -115,7 +124,7 @@ def _slot_numbers(relation: str, pattern: str) -> list[int]:
 def _frequent_parts(
     counts: MergedCounts, relation: str, vocabulary: Vocabulary
 ) -> Iterator[pa.Table]:
-    """The floor rises with the corpus, so that the matrices stop growing."""
+    """The floor rises with the corpus, in which ever more pairs meet by chance."""
     floor = 1 + vocabulary.uses // _USES_PER_FLOOR
     for part in counts.parts(relation):
         yield part.filter(pc.field("count") >= floor) if floor > 1 else part

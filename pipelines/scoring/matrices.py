@@ -1,6 +1,6 @@
 """The linear algebra that the scoring steps share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,8 @@ from kb.schema.relations import Space
 
 # Up to this size an exact SVD takes less time than importing gensim.
 _EXACT_CELLS = 250_000
+
+Entries = tuple[np.ndarray, np.ndarray, np.ndarray]  # rows, columns, counts
 
 
 def positions(known: np.ndarray, ids: np.ndarray) -> np.ndarray:
@@ -63,19 +65,36 @@ def pruned(spaces: Spaces, ids: np.ndarray, dimensions: int) -> Spaces:
     return kept
 
 
-def count_matrix(
-    entries: Iterable[tuple[np.ndarray, np.ndarray, np.ndarray]], shape: tuple[int, int]
-) -> sparse.csr_array:
+def count_matrix(entries: Iterable[Entries], shape: tuple[int, int]) -> sparse.csr_array:
     """Sums (rows, columns, counts), passing over entries whose row or column is negative."""
     kept = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32))]
-    for rows, columns, counts in entries:
-        keep = (rows >= 0) & (columns >= 0)
-        kept.append(
-            (rows[keep].astype(np.int32), columns[keep].astype(np.int32), counts[keep].astype("f4"))
-        )
+    kept += map(_known, entries)
     rows, columns, counts = (np.concatenate(part) for part in zip(*kept, strict=True))
     del kept
     return sparse.csr_array((counts, (rows, columns)), shape=shape)
+
+
+def most_frequent(entries: Iterable[Entries], limit: int) -> Iterator[Entries]:
+    """Those with the lowest floor on their counts that leaves at most `limit`, in any order."""
+    held: list[Entries] = []
+    floor = 0.0
+    for part in map(_known, entries):
+        held.append(_where(part, part[2] > floor))
+        while sum(len(counts) for *_, counts in held) > limit:
+            floor = min(counts.min(initial=np.inf) for *_, counts in held)
+            held = [_where(each, each[2] > floor) for each in held]
+    while held:
+        yield held.pop(0)
+
+
+def _known(entries: Entries) -> Entries:
+    rows, columns, counts = _where(entries, (entries[0] >= 0) & (entries[1] >= 0))
+    return rows.astype(np.int32), columns.astype(np.int32), counts.astype(np.float32)
+
+
+def _where(entries: Entries, keep: np.ndarray) -> Entries:
+    rows, columns, counts = entries
+    return rows[keep], columns[keep], counts[keep]
 
 
 def cells(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -11,7 +11,6 @@ import pyarrow as pa
 from extractors.miners import definitions, parts
 from extractors.patterns import hypernym_patterns
 from extractors.patterns.marks import BY_HEAD, DOUBTFUL, FAR, UNLIKELY, base_pattern
-from pipelines.scoring.matrices import positions
 
 ROWS = pa.schema(
     {
@@ -81,7 +80,8 @@ class PairEvidence:
     def distinct(self, of_rows: np.ndarray) -> np.ndarray:
         """How many different small numbers each pair's rows have."""
         base = of_rows.max(initial=0) + 1
-        return np.bincount(np.unique(self.of_row * base + of_rows) // base, minlength=len(self))
+        keys = np.sort(self.of_row * base + of_rows)
+        return np.bincount(keys[np.diff(keys, prepend=-1) > 0] // base, minlength=len(self))
 
     def over_term(self, values: np.ndarray) -> np.ndarray:
         """For each pair, the sum over all the pairs of its term."""
@@ -98,11 +98,14 @@ class PairEvidence:
 class TermTotals:
     """A sum for each of some terms."""
 
-    ids: np.ndarray
+    ids: np.ndarray  # sorted
     sums: np.ndarray
 
     def __getitem__(self, ids: np.ndarray) -> np.ndarray:
-        return np.append(self.sums, 0)[positions(self.ids, ids)]
+        if not len(self.ids):
+            return np.zeros(len(ids))
+        rows = np.minimum(np.searchsorted(self.ids, ids), len(self.ids) - 1)
+        return self.sums[rows] * (self.ids[rows] == ids)
 
 
 def reliabilities(patterns: list[str]) -> np.ndarray:

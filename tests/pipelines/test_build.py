@@ -14,7 +14,7 @@ from kb.write.publish import build_lock
 from kb.write.versions import rollback
 from pipelines.build import build
 from pipelines.execution import cache
-from pipelines.mining import job
+from pipelines.mining import counts, job
 from pipelines.sources.wikipedia import source as wikipedia
 
 BACH = [{"text": "Composers such as Bach and Handel wrote for organs and other instruments."}]
@@ -43,6 +43,23 @@ def test_neither_files_nor_shards_nor_partitions_nor_workers_change_the_digest(
     assert report.digest == articles_digest
     shutil.rmtree(project.work / "scored")
     assert build(config=project.config, workers=2, force=True).digest == articles_digest
+
+
+def test_merging_in_two_passes_gives_the_same_digest_and_reuses_its_runs(
+    project, articles, articles_digest, monkeypatch
+):
+    monkeypatch.setattr(job, "partitions_for", lambda words: 4)
+    for module in (job, counts):
+        monkeypatch.setattr(module, "BUCKETS", 2)
+    monkeypatch.setattr(job, "_SHARDS_A_RUN", 2)
+    project.add("all.jsonl", articles)
+    assert project.build().digest == articles_digest
+    runs = sorted(project.work.glob("combined/*/entry.json"))
+    assert len(runs) > 1
+    written = [path.stat().st_mtime_ns for path in runs]
+    shutil.rmtree(project.work / "merged")
+    assert build(config=project.config, force=True).digest == articles_digest
+    assert [path.stat().st_mtime_ns for path in runs] == written
 
 
 def test_a_large_graph_has_the_memory_to_itself(project, monkeypatch):

@@ -13,6 +13,7 @@ from pipelines.steps.task import Results, Task
 
 LinkTables = Callable[[], Iterator[pa.Table]]
 _LEAST_BATCH = 500_000
+_TITLES_A_ROW = 4
 
 
 @dataclass(frozen=True)
@@ -101,10 +102,10 @@ def read_graph(links: LinkTables) -> CategoryGraph:
     )
 
 
-def batches(links: LinkTables, kinds: Iterable[str], rows: int = 0) -> Iterator[pa.Table]:
-    """The links of some kinds, in tables of at least `rows`.
+def batches(links: LinkTables, kinds: Iterable[str], titles: int = 0) -> Iterator[pa.Table]:
+    """The links of some kinds, in tables whose rows will be looked for among so many `titles`.
 
-    `positions` hashes all the titles at each call. With batches as long as the titles are many,
+    `positions` hashes all the titles at each call. With batches that grow with their number,
     the whole pass stays linear.
     """
     wanted = pa.array(list(kinds), pa.string())
@@ -112,7 +113,7 @@ def batches(links: LinkTables, kinds: Iterable[str], rows: int = 0) -> Iterator[
     for table in links():
         held.append(table.filter(pc.is_in(table["kind"], wanted)))
         size += held[-1].num_rows
-        if size >= max(rows, _LEAST_BATCH):
+        if size >= max(titles // _TITLES_A_ROW, _LEAST_BATCH):
             batch, held, size = pa.concat_tables(held), [], 0
             yield batch
     if size:
