@@ -1,14 +1,18 @@
-"""What every algorithm is given, and the default one."""
+"""What every algorithm is given, and those that link by the model's own pair scores."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from coref_features.resolver.document import Explainer, Link, Mention, ParsedDocument
 from coref_features.resolver.knowledge.features import DocumentKnowledge
 from coref_features.resolver.knowledge.service import Service
+from coref_features.resolver.linking import bell_tree, integer_programme
 from coref_features.resolver.linking.chains import Linker
+from coref_features.resolver.linking.clustering import Clustering, best_first
 from coref_features.resolver.linking.constraints import Constraints
+from coref_features.resolver.linking.scorer import Scored
+from coref_features.resolver.linking.windows import in_windows
 from coref_features.resolver.mentions.features import MentionTable
 from coref_features.resolver.model import Model
 
@@ -45,18 +49,33 @@ class AlgorithmInput:
 
 Algorithm = Callable[[AlgorithmInput], list[Link]]
 
+DEFAULT_ALGORITHM = "mention-pair"
+# The ways from pair scores to chains, by the name of the algorithm.
+CLUSTERINGS: dict[str, Clustering] = {
+    DEFAULT_ALGORITHM: best_first,
+    "bell-tree": partial(in_windows, bell_tree.search),
+    "ilp": partial(in_windows, integer_programme.search),
+}
 
-def mention_pair(given: AlgorithmInput) -> list[Link]:
-    links, explain = explainable_links(given)
+
+def mention_pair(given: AlgorithmInput, clustering: Clustering = best_first) -> list[Link]:
+    links, explain = explainable_links(given, clustering)
     return explain(links) if given.explain else links
 
 
-def explainable_links(given: AlgorithmInput) -> tuple[list[Link], Explainer]:
+def explainable_links(
+    given: AlgorithmInput, clustering: Clustering = best_first
+) -> tuple[list[Link], Explainer]:
+    return links_from(given.linker.scorer.score(given.table, given.knowledge), given, clustering)
+
+
+def links_from(
+    scored: Scored | None, given: AlgorithmInput, clustering: Clustering
+) -> tuple[list[Link], Explainer]:
     """The pair scorer's links, and then, with knowledge, the description stage's."""
     table, linker, knowledge = given.table, given.linker, given.knowledge
-    scored = linker.scorer.score(table, knowledge)
     constraints = Constraints(table, knowledge)
-    links, of_pairs = linker.explainable_links(table, scored, constraints, knowledge)
+    links, of_pairs = linker.explainable_links(table, scored, constraints, knowledge, clustering)
     if given.service is None or given.model.descriptions is None:
         return links, of_pairs
     links, of_descriptions = given.model.descriptions.links(

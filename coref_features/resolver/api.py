@@ -11,6 +11,8 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from coref_features.resolver.algorithm import (
+    CLUSTERINGS,
+    DEFAULT_ALGORITHM,
     Algorithm,
     AlgorithmInput,
     explainable_links,
@@ -42,18 +44,17 @@ if TYPE_CHECKING:
 
     Text: TypeAlias = str | Sequence[Sequence[str]] | Doc | Document | ParsedDocument
 
-DEFAULT_ALGORITHM = "mention-pair"
 _BATCH_CHARACTERS = 6_000
 PathLike = str | os.PathLike[str]
 
 
-def _algorithm(name: str) -> Algorithm:
-    if name == DEFAULT_ALGORITHM:
-        return mention_pair
+def algorithm_named(name: str) -> Algorithm:
+    if name in CLUSTERINGS:
+        return partial(mention_pair, clustering=CLUSTERINGS[name])
     from coref_features.resolver import classic
 
     if name not in classic.ALGORITHMS:
-        names = ", ".join([DEFAULT_ALGORITHM, *classic.NAMES])
+        names = ", ".join([*CLUSTERINGS, *classic.NAMES])
         raise InputError(f"there is no algorithm {name!r}. Choose from {names}.")
     return classic.ALGORITHMS[name]
 
@@ -81,7 +82,8 @@ class Resolver:
         spacy_model: "PathLike | Language | None" = None,
         encoder: PathLike | None = None,
     ) -> None:
-        self._algorithm = _algorithm(algorithm)
+        self._algorithm = algorithm_named(algorithm)
+        self._clustering = CLUSTERINGS.get(algorithm)
         self._model = model if isinstance(model, Model) else load_model(model, encoder)
         self._spacy_model = spacy_model
         # What a copy in another process is made from. That may have another working directory.
@@ -159,9 +161,9 @@ class Resolver:
         [table] = self._model.detector.find_all(self._parse([("", _prepared(text, ""))]))
         with self._one_build():
             given = AlgorithmInput(table, self._model, self._service, adds_mentions=True)
-            if self._algorithm is not mention_pair:
+            if self._clustering is None:
                 return self._link(table, explain=True, bridging=False), list
-            links, explain = explainable_links(given)
+            links, explain = explainable_links(given, self._clustering)
             return self._resolution(table, links), explain
 
     def _link(
@@ -170,7 +172,7 @@ class Resolver:
         given = AlgorithmInput(table, self._model, self._service, explain, adds_mentions)
         with self._one_build():
             # The description stage may link two phrases that the detector dropped.
-            links = self._algorithm(given) if len(table) or self._algorithm is mention_pair else []
+            links = self._algorithm(given) if len(table) or self._clustering else []
             found = self._resolution(table, links)
             return self._with_bridges(found) if bridging else found
 

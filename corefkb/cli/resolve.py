@@ -51,7 +51,10 @@ def resolve(
         bool, typer.Option("--bridging", help='Also link "the kitchen" to "a flat".')
     ] = False,
     algorithm: Annotated[
-        str, typer.Option(metavar="NAME", help="The default, or a classic such as `hobbs`.")
+        str,
+        typer.Option(
+            metavar="NAME", help="The default, or a classic such as `hobbs` or `bell-tree`."
+        ),
     ] = "mention-pair",
     model: shared.ModelOption = None,
     given_mentions: Annotated[

@@ -47,7 +47,8 @@ def train(
         typer.Option(
             metavar="NAME",
             show_default=False,
-            help="Also train `soon`, `tournament` or `cluster-ranking`. Repeat it for several.",
+            help="Also train `ge`, `kehler`, `kehler-merging`, `soon`, `tournament` or "
+            "`cluster-ranking`. Repeat it for several.",
         ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seeds every choice.")] = 0,
@@ -77,6 +78,7 @@ def train(
     Example: `corefkb train train.conllu --dev dev.conllu -o model.zip`
     """
     from coref_features.resolver import formats, training
+    from coref_features.resolver.algorithm import CLUSTERINGS
     from coref_features.resolver.encoder import files
     from coref_features.resolver.encoder.training import EncoderTraining, parsed_corpus
     from coref_features.resolver.knowledge.service import open_service
@@ -115,7 +117,7 @@ def train(
             documents,
             development if dev else None,
             service=service,
-            algorithms=[name for name in algorithm or () if name != "mention-pair"],
+            algorithms=[name for name in algorithm or () if name not in CLUSTERINGS],
             accurate=accurate,
             seed=seed,
             threads=threads,

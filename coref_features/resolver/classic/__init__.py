@@ -3,8 +3,11 @@
 To add a pronoun resolver, write a `Ranking` and list it in `RANKINGS`.
 """
 
+import json
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from coref_features.resolver.algorithm import AlgorithmInput
 from coref_features.resolver.classic import (
@@ -12,12 +15,18 @@ from coref_features.resolver.classic import (
     cluster_ranking,
     cogniac,
     dagan_itai,
+    ge,
     hobbs,
+    kameyama,
+    kehler,
     kennedy_boguraev,
     lappin_leass,
     mitkov,
+    nasukawa,
     recency,
+    sidner,
     soon,
+    strube,
     tournament,
     vieira_poesio,
 )
@@ -39,10 +48,33 @@ RANKINGS: dict[str, Ranking] = {
     "cogniac-all": cogniac.rank_all,
     "centering": centering.rank_by_transition,
     "left-right-centering": centering.rank_left_right,
+    "sidner": sidner.rank,
+    "s-list": strube.rank,
+    "nasukawa": nasukawa.rank,
 }
 RERANKED = "+dagan-itai"
 _OVER_SHORTLISTS = {"tournament": tournament, "cluster-ranking": cluster_ranking}
-TRAINED = ("soon", *_OVER_SHORTLISTS)
+
+
+class _Statistical(NamedTuple):
+    """A model whose few parameters are JSON."""
+
+    fit: Callable[[Sequence[LabelledMentions], Service | None], str]
+    resolve: Callable[[Discourse, Any], list[Link]]
+
+
+STATISTICAL = {
+    "ge": _Statistical(ge.fit, ge.resolve),
+    **{
+        name: _Statistical(
+            partial(kehler.fit, merging=merging), partial(kehler.resolve, merging=merging)
+        )
+        for name, merging in [("kehler", False), ("kehler-merging", True)]
+    },
+}
+# Their parameters, for a model that was not trained with them.
+SHIPPED = Path(__file__).with_name("english.json")
+TRAINED = (*STATISTICAL, "soon", *_OVER_SHORTLISTS)
 
 
 def fit(
@@ -56,13 +88,13 @@ def fit(
     """The text of each named algorithm's model, under its key in `Model.classic`."""
     models = {}
     for name in names:
-        if name == "soon":
-            trees = soon.fit(examples, service)
+        if name in STATISTICAL:
+            text = STATISTICAL[name].fit(examples, service)
+        elif name == "soon":
+            text = soon.fit(examples, service).text
         else:
-            trees = (
-                _OVER_SHORTLISTS[name].fit(shortlists, seed, threads) if shortlists else Trees("")
-            )
-        models[_key(name, service is not None)] = trees.text
+            text = _OVER_SHORTLISTS[name].fit(shortlists, seed, threads).text if shortlists else ""
+        models[_key(name, service is not None)] = text
     return models
 
 
@@ -87,19 +119,34 @@ def _trained(name: str, given: AlgorithmInput) -> list[Link]:
     return _OVER_SHORTLISTS[name].resolve(given.table, scored.second, trees) if scored else []
 
 
+@cache
+def _shipped() -> dict[str, Any]:
+    return json.loads(SHIPPED.read_text(encoding="utf-8"))
+
+
+def _statistical(name: str, given: AlgorithmInput) -> list[Link]:
+    service, informed = given.service, given.linker is given.model.informed
+    if text := given.model.classic.get(_key(name, informed)):
+        parameters, service = json.loads(text), service if informed else None
+    else:
+        parameters = _shipped()[_key(name, service is not None)]
+    return STATISTICAL[name].resolve(Discourse(given.parsed, given.mentions, service), parameters)
+
+
 def _pronouns(ranking: Ranking, given: AlgorithmInput) -> list[Link]:
     return Discourse(given.parsed, given.mentions, given.service).resolve(ranking)
 
 
-def _descriptions(given: AlgorithmInput) -> list[Link]:
-    return vieira_poesio.resolve(Discourse(given.parsed, given.mentions, given.service))
+def _by_rule(resolve: Callable[[Discourse], list[Link]], given: AlgorithmInput) -> list[Link]:
+    return resolve(Discourse(given.parsed, given.mentions, given.service))
 
 
 ALGORITHMS: dict[str, Callable[[AlgorithmInput], list[Link]]] = {
     **{name: partial(_pronouns, ranking) for name, ranking in RANKINGS.items()},
     "dagan-itai": partial(_pronouns, dagan_itai.over(lappin_leass.rank)),
-    "vieira-poesio": _descriptions,
-    **{name: partial(_trained, name) for name in TRAINED},
+    "kameyama": partial(_by_rule, kameyama.resolve),
+    "vieira-poesio": partial(_by_rule, vieira_poesio.resolve),
+    **{name: partial(_statistical if name in STATISTICAL else _trained, name) for name in TRAINED},
 }
 NAMES = tuple(ALGORITHMS)
 ALGORITHMS |= {

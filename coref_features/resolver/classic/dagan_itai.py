@@ -27,7 +27,7 @@ def over(ranking: Ranking) -> Ranking:
     def rank(discourse: Discourse, pronoun: Mention) -> Iterator[Proposal]:
         proposals = iter(ranking(discourse, pronoun))
         contenders = list(islice(proposals, _CONTENDERS))
-        fits = [_fit(discourse, pronoun, each.antecedent) for each in contenders]
+        fits = [verb_fit(discourse, pronoun, each.antecedent) for each in contenders]
         if better := next((n for n, fit in enumerate(fits) if fit - fits[0] > _MARGIN), None):
             antecedent, reasons = contenders.pop(better)
             verb = discourse.records[discourse.position[pronoun]].verb
@@ -38,7 +38,7 @@ def over(ranking: Ranking) -> Ranking:
     return rank
 
 
-def _fit(discourse: Discourse, pronoun: Mention, candidate: Mention) -> float:
+def verb_fit(discourse: Discourse, pronoun: Mention, candidate: Mention) -> float:
     """By the latest noun of the candidate's entity. NaN if unknown."""
     fits = discourse.shared(_fits).get(pronoun, {})
     entity = discourse.entity(candidate)

@@ -8,7 +8,12 @@ import numpy as np
 from coref_features.resolver.document import Chain, Explainer, Link, Reason, chains_from_links
 from coref_features.resolver.knowledge.features import DocumentKnowledge
 from coref_features.resolver.learning.boosting import Indices
-from coref_features.resolver.linking.clustering import Choice, LinkThresholds, best_first
+from coref_features.resolver.linking.clustering import (
+    Choice,
+    Clustering,
+    LinkThresholds,
+    best_first,
+)
 from coref_features.resolver.linking.constraints import Constraints
 from coref_features.resolver.linking.copulas import named_subjects
 from coref_features.resolver.linking.scorer import PairScorer, Scored
@@ -32,12 +37,15 @@ class Linker:
         scored: Scored | None,
         constraints: Constraints,
         knowledge: DocumentKnowledge | None,
+        clustering: Clustering = best_first,
     ) -> tuple[list[Link], Explainer]:
         """The same links, and a way to get the reasons for any of them."""
         if scored is None:
             return [], list
-        pairs, choices = self._choose(table, scored, constraints)
+        pairs = named_subjects(table.mentions, scored.second.pairs)
+        choices = clustering(table.mentions, pairs, scored.scores, self.thresholds, constraints)
         rows = {_link(table, pairs, choice): choice.row for choice in choices}
+        remarks = {choice.row: choice.remark for choice in choices if choice.remark}
         stated = {
             replace(link, reasons=()): link for link in stated_links(table, list(rows), constraints)
         }
@@ -53,16 +61,12 @@ class Linker:
                         f"the text says that the antecedent is “{table.mentions[scored_as].text}”"
                     )
                     why = (*why, Reason(f"{said}, which the other reasons speak of"))
+                if row in remarks:
+                    why = (*why, Reason(remarks[row]))
                 explained[link] = replace(link, reasons=why)
             return [explained.get(link, link) for link in links]
 
         return [*rows, *stated], explain
-
-    def _choose(
-        self, table: MentionTable, scored: Scored, constraints: Constraints
-    ) -> tuple[Indices, list[Choice]]:
-        pairs = named_subjects(table.mentions, scored.second.pairs)
-        return pairs, best_first(table.mentions, pairs, scored.scores, self.thresholds, constraints)
 
 
 def chains_of(table: MentionTable, links: Sequence[Link], singletons: bool) -> tuple[Chain, ...]:

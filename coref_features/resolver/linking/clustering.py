@@ -1,6 +1,7 @@
 """From scored pairs to links: best-first, so long as the chain stays consistent."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -30,16 +31,24 @@ class LinkThresholds(NamedTuple):
     pronoun: float = 0.3
     other: float = 0.3
 
+    def of(self, anaphor: Mention) -> float:
+        return self.pronoun if anaphor.kind is Kind.PRONOUN else self.other
+
 
 class Choice(NamedTuple):
     row: int  # among the pairs
     chance: float
+    remark: str = ""  # why it was made, where the pair's score does not account for that
 
 
-class _Candidate(NamedTuple):
+class Candidate(NamedTuple):
     chance: float
     row: int
     antecedent: int
+
+
+# From the mentions, their pairs and the pairs' scores to the pairs that are linked.
+Clustering = Callable[[list[Mention], Indices, Floats, LinkThresholds, Constraints], list[Choice]]
 
 
 def best_first(
@@ -53,6 +62,26 @@ def best_first(
 
     Without `constraints`, only gender and names keep chains apart.
     """
+    candidates = likely_candidates(pairs, scores, thresholds)
+    chains = Partition(mentions, constraints)
+    choices = []
+    claims = _claims_of_later_names(mentions, candidates) if constraints else {}
+    sureness = {anaphor: max(found).chance for anaphor, found in candidates.items()}
+    for anaphor in constraints.order(sureness) if constraints else range(len(mentions)):
+        if anaphor in candidates:
+            best = best_chain(mentions, chains, anaphor, candidates[anaphor])
+            if best and _is_outbid(chains, best, claims.get(anaphor)):
+                continue
+            if best and best.chance >= thresholds.of(mentions[anaphor]):
+                choices.append(Choice(best.row, min(best.chance, 1.0)))
+                chains.join(best.antecedent, anaphor)
+    return sorted(choices + attach_pronoun_chains(mentions, chains, pairs, scores))
+
+
+def likely_candidates(
+    pairs: Indices, scores: Floats, thresholds: LinkThresholds
+) -> dict[int, list[Candidate]]:
+    """Those of each mention that may have an antecedent."""
     groups = Groups(pairs[:, 1])
     chances = groups.softmax(scores, may_abstain=True)
     likely = np.flatnonzero((groups.total(chances) >= min(thresholds)) & (chances > 1e-3))
@@ -60,25 +89,12 @@ def best_first(
     for row, (antecedent, anaphor), chance in zip(
         likely.tolist(), pairs[likely].tolist(), chances[likely].tolist(), strict=True
     ):
-        candidates[anaphor].append(_Candidate(chance, row, antecedent))
-    chains = Partition(mentions, constraints)
-    choices = []
-    claims = _claims_of_later_names(mentions, candidates) if constraints else {}
-    sureness = {anaphor: max(found).chance for anaphor, found in candidates.items()}
-    for anaphor in constraints.order(sureness) if constraints else range(len(mentions)):
-        if anaphor in candidates:
-            best = _best_chain(mentions, chains, anaphor, candidates[anaphor])
-            is_pronoun = mentions[anaphor].kind is Kind.PRONOUN
-            if best and _is_outbid(chains, best, claims.get(anaphor)):
-                continue
-            if best and best.chance >= (thresholds.pronoun if is_pronoun else thresholds.other):
-                choices.append(Choice(best.row, min(best.chance, 1.0)))
-                chains.join(best.antecedent, anaphor)
-    return sorted(choices + _attach_pronoun_chains(mentions, chains, pairs, scores))
+        candidates[anaphor].append(Candidate(chance, row, antecedent))
+    return candidates
 
 
 def _claims_of_later_names(
-    mentions: list[Mention], candidates: dict[int, list[_Candidate]]
+    mentions: list[Mention], candidates: dict[int, list[Candidate]]
 ) -> dict[int, tuple[float, int]]:
     """For a pronoun, the chance and the row of a name in its sentence whose best link is to it."""
     claims: dict[int, tuple[float, int]] = {}
@@ -91,7 +107,7 @@ def _claims_of_later_names(
     return claims
 
 
-def _is_outbid(chains: Partition, best: _Candidate, claim: tuple[float, int] | None) -> bool:
+def _is_outbid(chains: Partition, best: Candidate, claim: tuple[float, int] | None) -> bool:
     """ "In his youth, Bach" cannot also mean Handel, so the surer of the two links is made."""
     if claim is None or claim[0] <= best.chance:
         return False
@@ -99,16 +115,16 @@ def _is_outbid(chains: Partition, best: _Candidate, claim: tuple[float, int] | N
     return bool(earlier and later) and earlier.isdisjoint(later)
 
 
-def _best_chain(
-    mentions: list[Mention], chains: Partition, anaphor: int, candidates: list[_Candidate]
-) -> _Candidate | None:
+def best_chain(
+    mentions: list[Mention], chains: Partition, anaphor: int, candidates: list[Candidate]
+) -> Candidate | None:
     """The best member of the likeliest chain that is allowed, with the whole chain's chance."""
     own = chains.profile(anaphor)
     by_chain = defaultdict(list)
     left, least_left = 1.0, _LEAST_LEFT
     for candidate in candidates:
         chain = chains.profile(candidate.antecedent)
-        if _agrees(own, chain, mentions[candidate.antecedent]):
+        if agrees(own, chain, mentions[candidate.antecedent]):
             by_chain[chain].append(candidate)
         else:
             left -= candidate.chance
@@ -120,7 +136,7 @@ def _best_chain(
     return None
 
 
-def _agrees(own: Profile, chain: Profile, antecedent: Mention) -> bool:
+def agrees(own: Profile, chain: Profile, antecedent: Mention) -> bool:
     # Were a new name to join through a pronoun, one doubtful "he" would merge two people.
     are_named = own.name_stems and chain.name_stems
     are_named_apart = are_named and own.name_stems.isdisjoint(chain.name_stems)
@@ -129,7 +145,7 @@ def _agrees(own: Profile, chain: Profile, antecedent: Mention) -> bool:
     return not genders_differ(own, chain) and not given_names_differ(own, chain)
 
 
-def _attach_pronoun_chains(
+def attach_pronoun_chains(
     mentions: list[Mention], chains: Partition, pairs: Indices, scores: Floats
 ) -> list[Choice]:
     """Pronouns that only follow each other vote again, among the chains that have a noun.

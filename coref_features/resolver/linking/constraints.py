@@ -6,6 +6,7 @@ forbid a mark there or add a function to `COMPARISONS`.
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from itertools import compress
 
@@ -85,6 +86,18 @@ def conflict(first: Profile, second: Profile) -> str | None:
             if one.forbidden[mark] != _ONE_OF_TWO or _THEY not in other.marks:
                 return one.forbidden[mark]
     return next((name for name, differ in COMPARISONS.items() if differ(first, second)), None)
+
+
+def as_seen_by(chain: Profile, others: Profile) -> Profile:
+    """Only as much of a chain as can conflict with the others, so a long one is cheap to copy."""
+    return replace(
+        chain,
+        marks={*_shared(chain.marks, others.forbidden), *_shared(chain.marks, [_THEY])},
+        forbidden={mark: chain.forbidden[mark] for mark in _shared(chain.forbidden, others.marks)},
+        modifiers={
+            noun: chain.modifiers[noun] for noun in others.modifiers.keys() & chain.modifiers.keys()
+        },
+    )
 
 
 def _shared(*both: Collection[Hashable]) -> Iterator[Hashable]:

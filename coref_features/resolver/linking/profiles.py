@@ -1,6 +1,6 @@
 """What is settled of a chain's referent, so that two chains compare without comparing all pairs."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -38,6 +38,14 @@ class Profile:
             given_names={mention.head.lower: given} if given else {},
             name_stems=name_stems(mention),
         )
+
+    @classmethod
+    def union(cls, profiles: Iterable["Profile"]) -> Self:
+        """A new one, which leaves those as they are."""
+        whole = cls(size=0)
+        for profile in profiles:
+            whole.add(profile)
+        return whole
 
     def add(self, other: "Profile") -> None:
         self.size += other.size

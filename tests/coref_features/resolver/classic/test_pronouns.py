@@ -10,7 +10,7 @@ from coref_features.resolver.classic.discourse import Discourse
 HE, SHE, IT = (0.9, 0.04, 0.03, 0.03), (0.04, 0.9, 0.03, 0.03), (0.01, 0.01, 0.95, 0.03)
 USAGE = {
     **dict.fromkeys(["john", "bill", "philip", "vincent", "sody", "charles", "tom", "driver"], HE),
-    **dict.fromkeys(["boxer", "skier", "doctor", "programmer", "king", "man"], HE),
+    **dict.fromkeys(["boxer", "skier", "doctor", "programmer", "king", "man", "ira"], HE),
     **dict.fromkeys(["jane", "jenny", "mary", "elisabeth", "susan", "betsy", "nurse"], SHE),
     "union": (0.01, 0.01, 0.6, 0.38),
 }
@@ -112,6 +112,12 @@ def test_without_knowledge_names_have_no_gender(referents):
         ("centering", "John arrived. Bill said that he was late.", ["John"]),
         ("left-right-centering", "John arrived. Bill said that he was late.", ["Bill"]),
         ("centering", "Susan met Betsy. She gave her a book.", ["Susan", "Betsy"]),
+        ("s-list", "John met Bill. He smiled.", ["John"]),
+        ("s-list", "A man met Bill. He smiled.", ["Bill"]),
+        ("s-list", "A man met the doctor. He smiled.", ["doctor"]),
+        ("left-right-centering", "A man met Bill. He smiled.", ["man"]),
+        ("nasukawa", "John met Bill. He smiled.", ["John"]),
+        ("nasukawa", "Bill slept. John met Bill. He smiled.", ["Bill"]),
     ],
 )
 def test_each_algorithms_own_preferences(referents, algorithm, text, expected):
@@ -194,3 +200,37 @@ def test_kennedy_and_boguraevs_local_factors_hold_within_a_sentence_only(discour
     assert factors("Jane wrote to Tom about his hat.")["locality"] == 50
     assert "parallel roles" in factors("Bill said that he was late.")
     assert "parallel roles" not in factors("John arrived. He smiled.")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "I want to schedule a meeting with Ira. It should be at three. "
+            "We can get together in his office.",
+            [
+                ("a meeting with Ira", "the discourse focus"),
+                ("Ira", "highest in the latest sentence that has a candidate"),
+            ],
+        ),
+        ("John gave a lot of work to Bill. He often helps friends.", [("John", "the actor focus")]),
+        ("John met Bill. He smiled.", [("John", "the actor focus")]),
+        ("John met Bill. Jane saw him.", [("Bill", "the discourse focus")]),
+        ("John arrived. Jane wept. He smiled.", [("John", "an earlier actor focus")]),
+    ],
+)
+def test_sidner_tries_the_focus_that_suits_the_pronouns_position(discourse_of, text, expected):
+    discourse = discourse_of(text)
+    words, links = discourse.parsed.document.text_of, discourse.resolve(RANKINGS["sidner"])
+    assert [(words(link.antecedent), link.reasons[0].statement) for link in links] == expected
+
+
+def test_nasukawa_adds_up_the_preferences(discourse_of):
+    text = "Press the key. The lamp is near the key. Press it."
+    (link,) = discourse_of(text).resolve(RANKINGS["nasukawa"])
+    assert {reason.statement: reason.weight for reason in link.reasons} == {
+        "collocation": 1,
+        "repetition": 1,
+        "sentences back": -2,
+        "candidates before it in its sentence": -0.5,
+    }

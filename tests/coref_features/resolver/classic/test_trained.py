@@ -1,7 +1,10 @@
+import json
+
 import numpy as np
 import pytest
 
 from coref_features.resolver import classic, formats
+from coref_features.resolver.algorithm import CLUSTERINGS
 from coref_features.resolver.api import Resolver
 from coref_features.resolver.bridging.phrases import noun_phrases
 from coref_features.resolver.classic import soon
@@ -30,7 +33,7 @@ def model(documents, primer, tmp_path_factory):
 
 
 @pytest.mark.parametrize("knowledge", [True, False])
-@pytest.mark.parametrize("algorithm", ["tournament", "cluster-ranking"])
+@pytest.mark.parametrize("algorithm", ["tournament", "cluster-ranking", "ge"])
 def test_each_learns_to_resolve_unseen_words(nlp, model, primer, algorithm, knowledge):
     options = {"knowledge": knowledge, "model": model, "algorithm": algorithm, "spacy_model": nlp}
     resolver = Resolver(primer, **options)
@@ -48,13 +51,23 @@ def test_soon_tells_she_from_it_by_the_semantic_classes_of_knowledge(nlp, docume
     assert Resolver(knowledge=False, **options).resolve(UNSEEN).texts != found.texts
 
 
+@pytest.mark.parametrize("algorithm", ["kehler", "kehler-merging"])
+def test_a_models_own_weights_replace_the_shipped_ones(documents, model, algorithm):
+    own = json.loads(model.classic[f"{algorithm}-plain"])
+    assert own["preferred by the rules"] > own["possible by the rules"]
+    for given, is_own in [(model, True), (None, False)]:
+        resolver = Resolver(knowledge=False, model=given, algorithm=algorithm)
+        reasons = resolver.resolve(documents[0][0]).links[0].reasons
+        assert all(own.get(each.statement) == each.weight for each in reasons) == is_own
+
+
 def test_a_model_without_the_algorithm_says_how_to_get_it(nlp, documents):
     resolver = Resolver(knowledge=False, model=train(documents[:3]), algorithm="soon")
     with pytest.raises(InputError, match="--algorithm soon"):
         resolver.resolve(documents[0][0])
 
 
-@pytest.mark.parametrize("algorithm", classic.ALGORITHMS)
+@pytest.mark.parametrize("algorithm", [*classic.ALGORITHMS, *CLUSTERINGS])
 def test_every_algorithm_takes_texts_with_nothing_to_link(nlp, model, primer, algorithm):
     resolver = Resolver(primer, model=model, algorithm=algorithm, spacy_model=nlp)
     assert [resolver.resolve(text).chains for text in ("", "...", "She", "the end")] == [()] * 4
