@@ -18,7 +18,7 @@ def documents_of_pairs(data: Path, *, common_nouns: bool) -> list[list[Pair]]:
         rows = [annotated.source.lines[line].split("\t") for line in annotated.source.token_lines]
         mentions = []
         for span in sorted(span for chain in annotated.chains for span in chain):
-            head, governor = _head_of(rows, span)
+            head, governor = head_of(rows, span)
             if head[4] in ("NN", "NNS") or not common_nouns:
                 role = _ROLES.get(head[7])
                 text = annotated.document.text_of(span)
@@ -29,7 +29,7 @@ def documents_of_pairs(data: Path, *, common_nouns: bool) -> list[list[Pair]]:
     return documents
 
 
-def _head_of(rows: list[list[str]], span: tuple[int, int]) -> tuple[list[str], list[str]]:
+def head_of(rows: list[list[str]], span: tuple[int, int]) -> tuple[list[str], list[str]]:
     """The columns of the span's first word whose parent lies outside it, and of that parent."""
     for token in range(*span):
         parent = token - int(rows[token][0]) + int(rows[token][6])

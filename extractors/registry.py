@@ -23,6 +23,7 @@ EXTRACTORS = (
     "aliases",
     "definitions",
     "referred",
+    "roles",
 )
 
 

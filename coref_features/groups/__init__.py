@@ -9,6 +9,7 @@ from coref_features.groups import (
     entity,
     mined,
     referred,
+    roles,
     stated,
     wikipedia,
     wordnet,
@@ -34,6 +35,7 @@ GROUPS = {
         stated,
         referred,
         corrected,
+        roles,
     )
 }
 

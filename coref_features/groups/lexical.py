@@ -43,6 +43,10 @@ _STATEMENTS = {
     Relation.FOLLOWS: "“The {}” opens sentences that follow a mention of {}",
     Relation.CONTRAST: "{} and {} are alternatives",
     Relation.REFERRED: "{} is referred to as “the {}”",
+    Relation.SUBJECT_SUBJECT: "A subject of “{}” is later a subject of “{}”",
+    Relation.SUBJECT_OBJECT: "A subject of “{}” is later an object of “{}”",
+    Relation.OBJECT_SUBJECT: "An object of “{}” is later a subject of “{}”",
+    Relation.OBJECT_OBJECT: "An object of “{}” is later an object of “{}”",
 }
 
 

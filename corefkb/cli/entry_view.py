@@ -13,6 +13,7 @@ from kb.inspection.entities import EntityValue, TermEntity
 from kb.inspection.entry import Entry, Page, Section
 from kb.read.records import Term
 from kb.read.terms import is_typo
+from kb.schema.relations import ROLE_PAIRS
 
 # By relation, and whether the term is the fact's `other`. These get a line a fact.
 _HEADINGS = {
@@ -42,7 +43,17 @@ _USES = {
     ("follows", False): "comes after",
     ("follows", True): "followed by",
     ("contrast", False): "as against",
+    ("subject_subject", False): "subj → subj",
+    ("subject_object", False): "subj → obj",
+    ("object_subject", False): "obj → subj",
+    ("object_object", False): "obj → obj",
+    ("subject_subject", True): "subj ← subj",
+    ("object_subject", True): "subj ← obj",
+    ("subject_object", True): "obj ← subj",
+    ("object_object", True): "obj ← obj",
 }
+_ROLE_PAIRS = {relation.name.lower() for relation in ROLE_PAIRS}
+_OF_ROLES = "in that role of these verbs later (→) or earlier (←)"
 _ATTRIBUTES = {"type": "is a", "country": "country", "place": "place", "field": "field"}
 _LIKELY = 0.5
 _MARGIN = 16
@@ -74,7 +85,9 @@ class EntryView:
                 shown = _share_shown(len(section.facts), section.total)
                 yield from _block(heading, self._facts(section), shown)
         yield from _block("Similar", self._neighbours(), "and the contexts that they share")
+        roles = {key: sections.pop(key) for key in list(sections) if key[0] in _ROLE_PAIRS}
         yield from _block("Used with", self._uses(sections))
+        yield from _block("Its subject or object", self._uses(roles), _OF_ROLES)
 
     def _labelled(self, label: str, text: Text) -> list[Text]:
         return hanging(text, _MARGIN, self.width, styled(f"  {label}", "dim"))

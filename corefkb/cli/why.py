@@ -25,6 +25,13 @@ def why(
     as_object: Annotated[
         bool, typer.Option("--object", help="B is that verb's object, not its subject.")
     ] = False,
+    first_verb: Annotated[
+        str | None,
+        typer.Option(metavar="LEMMA", help="A's verb, to see if the two verbs share arguments."),
+    ] = None,
+    first_object: Annotated[
+        bool, typer.Option("--first-object", help="A is that verb's object, not its subject.")
+    ] = False,
     every_feature: Annotated[
         bool, typer.Option("--features", help="Also list the value of every feature.")
     ] = False,
@@ -43,9 +50,12 @@ def why(
     chosen = choose_format(as_json, output)
     if as_object and not verb:
         raise InputError("--object needs --verb, to say which verb B is the object of.")
+    if first_object and not first_verb:
+        raise InputError("--first-object needs --first-verb, to say which verb A is the object of.")
+    first = Mention(antecedent, verb=first_verb, role="object" if first_object else "subject")
     second = Mention(anaphor, verb=verb, role="object" if as_object else "subject")
     with open_features(kb, group_names(groups)) as service:
-        explanation = service.explain(antecedent, second)
+        explanation = service.explain(first if first_verb else antecedent, second)
     if chosen is Format.JSON:
         print_json(explanation.to_dict())
     elif chosen is Format.TABLE:

@@ -38,3 +38,9 @@ DETERMINERS = {
     "QUANTIFIER": words("some any every each all both either another many several few most"),
     "NEGATIVE": words("no neither"),
 }
+
+# Lemmas. Modals are known by their tag.
+COPULAS = words("be")
+PASSIVE_AUXILIARIES = words("be get")
+AUXILIARIES = PASSIVE_AUXILIARIES | words("have do")
+NEGATIONS = words("not n't never")

@@ -37,3 +37,4 @@ DEMONSTRATIVES = frozenset(["this", "that", "these", "those"])
 # Resolver models were trained with these as nouns, so the resolver keeps to that.
 NONSTANDARD = frozenset(["ourself", "u", "ur", "thine", "thyself", "y'all", "ye"])
 POSSESSIVES = frozenset(["my", "our", "your", "thy", "his", "her", "its", "their", "whose"])
+NOMINATIVES = frozenset(["i", "we", "he", "she", "they"])

@@ -18,10 +18,22 @@ class Relation(IntEnum):
     FOLLOWS = 10  # kitchen, flat: "... a flat. The kitchen ..."
     CONTRAST = 11  # french, british: modifiers that are alternatives; stored both ways
     REFERRED = 12  # Barclays, lender; or novel, book: "the book" stands for it
+    # Two verbs that share an argument, by its role with the earlier and then with the later.
+    SUBJECT_SUBJECT = 13  # resign, retire
+    SUBJECT_OBJECT = 14  # plead, sentence
+    OBJECT_SUBJECT = 15  # injure, recover
+    OBJECT_OBJECT = 16  # kidnap, release
 
 
 IS_A = (Relation.HYPERNYM, Relation.INSTANCE)
 PART_OF = (Relation.PART, Relation.MEMBER, Relation.MATERIAL)
+# In the order of 2 * (it is the earlier verb's object) + (it is the later verb's).
+ROLE_PAIRS = (
+    Relation.SUBJECT_SUBJECT,
+    Relation.SUBJECT_OBJECT,
+    Relation.OBJECT_SUBJECT,
+    Relation.OBJECT_OBJECT,
+)
 # A `referred` fact that is less sure than this is most likely about a part or an attribute.
 REFERRED_FLOOR = 0.3
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from extractors.miners.evidence import NO_SENTENCE
 from kb.read.corrections import Corrections
 from kb.read.records import CorrectionRow
-from kb.schema.relations import REFERRED_FLOOR, Relation
+from kb.schema.relations import REFERRED_FLOOR, ROLE_PAIRS, Relation
 from pipelines.config.model import Thresholds
 from pipelines.scoring.confidence import JUDGED, beyond_chance, corpus_agreement, judge
 from pipelines.scoring.matrices import rank_within
@@ -90,6 +90,8 @@ class _FactScorer:
         is_judged = self.relation in (*JUDGED, Relation.REFERRED)
         by_count = is_judged and not thresholds.min_confidence
         strength = (mined.count if by_count else confidence) * wanted
+        if self.relation in ROLE_PAIRS:  # a common verb's surest partners are too rare to be met
+            strength = (mined.count - expected) * wanted
         is_best = rank_within(mined.term, strength) < thresholds.facts_per_term
         if self.relation == Relation.PART and not by_count:
             is_best |= confidence >= _SURE_PART  # the limit is on the part, and many have a tail

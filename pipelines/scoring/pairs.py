@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 import pyarrow as pa
 
-from extractors.miners import definitions, parts
+from extractors.miners import definitions, parts, roles
 from extractors.patterns import hypernym_patterns
 from extractors.patterns.marks import BY_HEAD, DOUBTFUL, FAR, UNLIKELY, base_pattern
 from pipelines.scoring.matrices import positions
@@ -34,6 +34,7 @@ class Origins:
 
     def __init__(self, origins: Iterable[tuple[str, str]]) -> None:
         ordered = sorted({(source, pattern) for source, pattern in origins})
+        ordered.sort(key=lambda origin: origin[1] in roles.PATTERNS)  # so they renumber no other
         self._numbers = {origin: number for number, origin in enumerate(ordered)}
         self.sources = [source for source, _ in ordered]
         self.patterns = [pattern for _, pattern in ordered]

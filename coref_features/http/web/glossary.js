@@ -10,6 +10,7 @@ const TERMS = [
   [/svd|smoothed/i, "Smoothed, SVD", "Estimated from similar words, where the pair itself was seldom or never seen."],
   [/synset|wordnet/i, "WordNet, synset", "A dictionary of English, and one of its senses with the words that share it."],
   [/wu.palmer|resnik|\blin\b|leacock|jiang/i, "Wu-Palmer, Resnik, Lin", "Measures of how near two senses lie in a taxonomy, named after their authors."],
+  [/is later an? (subject|object)/i, "Role", "A mention's place with its verb, subject or object. The subject of a passive counts as its object: one who “is arrested” is an object of “arrest”."],
   [/hobbs/i, "Hobbs's order", "The order in which a classic algorithm searches the sentences for a pronoun's antecedent."],
   [/encoder/i, "Encoder", "A pretrained language model, which reads the words around each mention."],
   [/"weight"/, "Weight", "What a reason adds to the link's log odds. Each +1 makes it about 2.7 times as likely against the alternatives."],

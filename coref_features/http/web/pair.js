@@ -14,9 +14,10 @@ const GROUPS = {
   referred: "Referred to as",
   stated: "Stated in the text",
   corrected: "Corrections",
+  roles: "Roles",
 };
 
-function pairForm(a, b, verb) {
+function pairForm(a, b, firstVerb, verb) {
   const field = (label, name, value, more) =>
     h("label", label, h("input", { name, value, maxlength: 1000, autocapitalize: "off", ...more }));
   const onsubmit = (event) => {
@@ -27,6 +28,7 @@ function pairForm(a, b, verb) {
     "form.fields",
     { onsubmit },
     field("Antecedent", "a", a, { required: "" }),
+    field("The verb that it is the subject of", "first_verb", firstVerb, { placeholder: "optional" }),
     field("Anaphor", "b", b, { required: "" }),
     field("Its verb, if it is a subject", "verb", verb, { placeholder: "optional" }),
     h("button", "Explain"),
@@ -72,12 +74,14 @@ export async function pairPage(parameters) {
   const a = parameters.get("a") ?? "Bach";
   const b = parameters.get("b") ?? "the composer";
   const verb = parameters.get("verb") ?? "";
+  const firstVerb = parameters.get("first_verb") ?? "";
+  const antecedent = firstVerb ? { text: a, verb: firstVerb, role: "subject" } : a;
   const anaphor = verb ? { text: b, verb, role: "subject" } : b;
-  const [found, catalogue] = await Promise.all([post("explain", { antecedent: a, anaphor }), get("catalogue")]);
+  const [found, catalogue] = await Promise.all([post("explain", { antecedent, anaphor }), get("catalogue")]);
   const groups = Map.groupBy(catalogue.pair_features, (feature) => feature.group);
   return [
     h("h1", "Explain a pair"),
-    pairForm(a, b, verb),
+    pairForm(a, b, firstVerb, verb),
     h("p.quiet", reading(found.antecedent), reading(found.anaphor)),
     h(
       "div.top",

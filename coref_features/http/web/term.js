@@ -18,6 +18,10 @@ const HEADINGS = {
   associated: ["Occurs near"],
   follows: ["Follows a mention of", "Is followed by “The …”"],
   contrast: ["Alternatives"],
+  subject_subject: ["Its subject is later the subject of", "Its subject was earlier the subject of"],
+  subject_object: ["Its subject is later the object of", "Its object was earlier the subject of"],
+  object_subject: ["Its object is later the subject of", "Its subject was earlier the object of"],
+  object_object: ["Its object is later the object of", "Its object was earlier the object of"],
 };
 const ATTRIBUTES = { type: "is a", country: "country", place: "place", field: "field" };
 const LIKELY = 0.5;

@@ -8,7 +8,7 @@ from coref_features.resolver.bridging.features import Setting
 from coref_features.resolver.bridging.knowledge import record_for
 from coref_features.resolver.bridging.model import SURE, Bridger, Options, descriptions, shipped
 from coref_features.resolver.document import Link, Number, Reason, ResolvedDocument, Span
-from coref_features.resolver.knowledge.service import Service
+from coref_features.resolver.knowledge.service import GROUPS, Service
 
 # Anaphors are scored so many at a time, so that a long text needs no more memory.
 _BATCH = 250
@@ -58,7 +58,8 @@ def _link(
             anchor.span, relation="member" if is_one_of else "associated", reasons=(reason,)
         )
 
-    known = service.explain(record_for(setting, anchor_row), record_for(setting, row))
+    records = record_for(setting, anchor_row), record_for(setting, row)
+    known = service.explain(*records, groups=GROUPS)
     relation, facts = _relation(known)
     if facts:
         reasons = tuple(map(_reason, facts[:_MOST_FACTS]))

@@ -99,7 +99,8 @@ class DocumentKnowledge:
     def facts(self, members: Indices, anaphor: int) -> list[Reason]:
         """What the service has to say of an anaphor and a chain's representatives."""
         antecedents = dict.fromkeys(self.records[member] for member in members if member >= 0)
-        found = (self._service.explain(each, self.records[anaphor]) for each in antecedents)
+        record = self.records[anaphor]
+        found = (self._service.explain(each, record, groups=GROUPS) for each in antecedents)
         return list(dict.fromkeys(reason for each in found for reason in each.reasons))
 
     def evens_out_gender(self, members: Indices, anaphor: int) -> bool:
