@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from extractors.analyser.analysis import Analysis, Indices, Mask, with_tags
+from extractors.english.anaphora import SPEECH_VERBS
 from extractors.english.function_words import AUXILIARIES, NEGATIONS, PASSIVE_AUXILIARIES
 from extractors.english.pronouns import NOMINATIVES
 from extractors.patterns.units import Unit, Units
@@ -50,9 +51,13 @@ def find_clauses(analysis: Analysis, units: Units) -> Clauses:
     has_object = stream.is_noun(after) & ~stream.has_lemma(after, NOMINATIVES)
     has_object &= kind[after + 1] != Unit.FINITE_VERB  # "said the man left"
     conjunct = _conjuncts(stream, first, verb)
+    # '"No," said Lee' has its subject last.
+    is_inverted = (kind[first - 1] == Unit.COMMA) & stream.has_lemma(first, SPEECH_VERBS)
+    is_inverted &= with_tags(analysis.tag[units.token[first] - 1], "''") & stream.is_noun(after)
+    has_object &= ~is_inverted
 
     # A lone participle is a passive, unless it is a mistagged past or shares an earlier "has".
-    is_alone = (first == verb) & ~has_object
+    is_alone = (first == verb) & ~has_object & ~is_inverted
     is_participle = kind[verb] == Unit.PARTICIPLE
     passive |= is_alone & is_participle & (conjunct < 0)
     is_next = (verb - verb[conjunct] <= 2) & with_tags(stream.tag[verb], "VBD")
@@ -61,7 +66,7 @@ def find_clauses(analysis: Analysis, units: Units) -> Clauses:
         passive[sharing] = passive[conjunct[sharing]]
 
     has_agent = passive & stream.has_lemma(after, ["by"]) & stream.is_noun(after + 1)
-    subject = _subjects(stream, first)
+    subject = np.where(is_inverted, after, _subjects(stream, first))
     has_subject = ((kind[first] == Unit.FINITE_VERB) | passive) & (conjunct < 0)
     return Clauses(
         verb=verb,

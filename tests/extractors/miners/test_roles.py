@@ -39,6 +39,7 @@ def test_one_who_is_kidnapped_is_released(text):
     [
         ("She has written and directed.", ["write direct subject_subject"]),
         ("Lee resigned and moved to Leeds.", ["resign move subject_subject"]),
+        ('"It is over," said Lee. He resigned.', ["say resign subject_subject"]),
         ("Lee confessed. He was sentenced.", ["confess sentence subject_object"]),
         ("The bank was robbed by Lee. Lee escaped.", ["rob escape subject_subject"]),
         ("Lee was injured and missed the final.", ["injure miss object_subject"]),
