@@ -19,7 +19,7 @@ class Relation(IntEnum):
     CONTRAST = 11  # french, british: modifiers that are alternatives; stored both ways
     REFERRED = 12  # Barclays, lender; or novel, book: "the book" stands for it
     # Two verbs that share an argument, by its role with the earlier and then with the later.
-    SUBJECT_SUBJECT = 13  # resign, retire
+    SUBJECT_SUBJECT = 13  # attend, graduate
     SUBJECT_OBJECT = 14  # plead, sentence
     OBJECT_SUBJECT = 15  # injure, recover
     OBJECT_OBJECT = 16  # kidnap, release
