@@ -96,13 +96,16 @@ def main() -> None:
         drawn = np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), RESAMPLES)
         weights = np.vstack([np.ones(size), drawn]).astype(np.int8)[:, document]
         label = f"{part}: {is_right.sum():,} of {len(pairs):,} pairs corefer"
-        for name in FEATURES:
-            values = np.nan_to_num(matrix[name])
+        columns = {f"`{name}`": matrix[name] for name in FEATURES}
+        similar, fillers = (matrix[name] for name in FEATURES[-2:])
+        columns["The sum of the last two"] = similar + np.nan_to_num(fillers)
+        for name, column in columns.items():
+            values = np.nan_to_num(column)
             whole, *resampled = auc(values, is_right, strata, weights)
             low, high = np.percentile(resampled, [2.5, 97.5])
-            counted = ~np.isnan(matrix[name]), values[is_right] > 0, values[~is_right] > 0
+            counted = ~np.isnan(column), values[is_right] > 0, values[~is_right] > 0
             cells = (f"{each.mean():.1%}" for each in counted)
-            data.print_row(label, f"`{name}`", *cells, f"{whole:.3f} ({low:.3f} to {high:.3f})")
+            data.print_row(label, name, *cells, f"{whole:.3f} ({low:.3f} to {high:.3f})")
             label = ""
 
 

@@ -173,7 +173,7 @@ def next_(pairs: RolePairs) -> Column:
     return pairs.next
 
 
-@group.feature("0 to 1", _ARRESTED, Mention("he", verb="suspect", role="object"))
+@group.feature("0 to 1", _CHARGED, _ARRESTED)
 def shared(pairs: RolePairs) -> Column:
     """The same, in whichever order is surer."""
     return pairs.shared

@@ -28,9 +28,9 @@ function pairForm(a, b, firstVerb, verb) {
     "form.fields",
     { onsubmit },
     field("Antecedent", "a", a, { required: "" }),
-    field("The verb that it is the subject of", "first_verb", firstVerb, { placeholder: "optional" }),
     field("Anaphor", "b", b, { required: "" }),
     field("Its verb, if it is a subject", "verb", verb, { placeholder: "optional" }),
+    field("The antecedent's verb, likewise", "first_verb", firstVerb, { placeholder: "optional" }),
     h("button", "Explain"),
   );
 }
