@@ -3,8 +3,7 @@
     python -m benchmarks.build --out /tmp/bench full
     python -m benchmarks.scale --out /tmp/bench
 
-The reference corpus is the first part of the large one. Its shards come from the work folder of
-the `full` build, whose time for reading and mining is added.
+The reference corpus is the first part of the large one, and its `full` build is the peer.
 """
 
 import argparse
@@ -44,14 +43,13 @@ class Parts:
         self.data, out = arguments.data.resolve(), arguments.out.resolve()
         self.generated = out / "generated"
         self.kbs = {name: out / name / "wiki.sqlite" for name in ("full", "large")}
-        if not self.kbs["full"].exists():
-            sys.exit(f"Run python -m benchmarks.build --out {out} full first.")
 
     def corpus(self) -> Figures:
         shutil.rmtree(self.generated, ignore_errors=True)
         return {"exponent": generate(self.data, self.generated, _GENERATED_WORDS)}
 
     def killed(self) -> Figures:
+        shutil.rmtree(self.kbs["large"].parent, ignore_errors=True)
         figures = self._build(kill_during="Scoring: facts")
         if "status" in figures:
             sys.exit("The build ended before it could be killed.")
@@ -65,8 +63,7 @@ class Parts:
             "corpus": [self.data / "corpus", self.generated / "text"],
             "categories": [self.data / "categories", self.generated / "categories"],
         }
-        kb, work = self.kbs["large"], Path(f"{self.kbs['full']}.work")
-        options = ("--workers=2", "--wordnet", "--work-dir", work)
+        kb, options = self.kbs["large"], ("--workers=2", "--wordnet")
         sources = configuration(kb.parent, paths)
         return measure_build(sources, kb, *options, memory_cap=_MEMORY_CAP, kill_during=kill_during)
 
@@ -101,8 +98,7 @@ def _labelled_facts(kb: Path) -> list[tuple[float, int]]:
 
 def print_sizes(figures: Figures) -> None:
     full, killed, resumed = (figures[name] for name in ("full", "killed", "resumed"))
-    shared = {"steps": [step for step in full["steps"] if step["name"] in STAGES[:2]]}
-    builds = [(full, by_stage(full)), (resumed, by_stage(shared, killed, resumed))]
+    builds = [(full, by_stage(full)), (resumed, by_stage(killed, resumed))]
     print("| | Reference | Generated | Ratio |\n|---|--:|--:|--:|")
 
     def row(title: str, small: float, large: float) -> None:
@@ -145,7 +141,7 @@ def print_confidence(facts: Figures) -> None:
 def main() -> None:
     arguments = parse_arguments(__doc__, PARTS)
     figures = run_parts(Parts(arguments), arguments.parts, arguments.out / "figures.json")
-    if "resumed" in figures:
+    if {"full", "killed", "resumed"} <= figures.keys():
         print_sizes(figures)
     if "confidence" in figures:
         print_confidence(figures["confidence"])
