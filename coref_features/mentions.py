@@ -1,8 +1,9 @@
 """What a caller says about a mention."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from itertools import chain
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -118,12 +119,16 @@ def index_pairs(
     pairs: Iterable[tuple[MentionLike, MentionLike]],
 ) -> tuple[list[MentionLike], NDArray[np.intp]]:
     """The distinct mentions of the pairs, and each pair as two places among them."""
-    given: list[MentionLike] = []
-    for pair in pairs:
+    pairs = list(pairs)
+    is_plain = {tuple, list}.issuperset(map(type, pairs)) and {2}.issuperset(map(len, pairs))
+    for pair in () if is_plain else pairs:
         # A dictionary would pass for the pair of its keys, and a set has no order.
         if isinstance(pair, _NO_PAIRS) or not hasattr(pair, "__len__") or len(pair) != 2:
             raise InputError(f"give a list of (antecedent, anaphor) pairs. One is {pair!r:.60}.")
-        given.extend(pair)
+    given: list[MentionLike] = list(chain.from_iterable(pairs))
+    if {str}.issuperset(map(type, given)):
+        distinct = list(dict.fromkeys(given))
+        return distinct, _places(given, {text: place for place, text in enumerate(distinct)})
     # A mention is in dozens of pairs and is slow to hash, so each object is looked at once.
     identities = list(map(id, given))
     places: dict[MentionLike, int] = {}
@@ -131,8 +136,11 @@ def index_pairs(
         identity: places.setdefault(m if isinstance(m, str) else as_mention(m), len(places))
         for identity, m in dict(zip(identities, given, strict=True)).items()
     }
-    indices = np.fromiter(map(place_of.__getitem__, identities), np.intp, len(given))
-    return list(places), indices.reshape(-1, 2)
+    return list(places), _places(identities, place_of)
+
+
+def _places(keys: Sequence[Any], place_of: Mapping[Any, int]) -> NDArray[np.intp]:
+    return np.fromiter(map(place_of.__getitem__, keys), np.intp, len(keys)).reshape(-1, 2)
 
 
 def pairs_among(count: int, pairs: ArrayLike | None) -> NDArray[np.intp]:

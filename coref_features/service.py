@@ -1,9 +1,9 @@
 """The feature service: knowledge about mention pairs, as a matrix."""
 
+import gc
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, Self
 
@@ -34,6 +34,7 @@ from kb.read.knowledge import Knowledge
 from kb.store import Store, Target, open_store
 
 _BLOCK = 100_000  # pairs
+_MANY_MENTIONS = 50
 _SURELY_FITS = 10**8  # bytes
 _TEXTS_KEPT = 16  # a resolver asks about one document several times
 
@@ -79,7 +80,10 @@ class FeatureService:
         groups: Iterable[str] | None = None,
     ) -> FeatureMatrix:
         """A row for each (antecedent, anaphor)."""
-        return replace(self.document_features(*index_pairs(pairs), groups=groups), pairs=None)
+        (mentions, indices), chosen = index_pairs(pairs), self._chosen(groups)
+        with self._batch(mentions, None, None) as batch:
+            names, values = _of_pairs(chosen, batch, indices)
+        return FeatureMatrix(names, values, batch.build, FEATURE_VERSION)
 
     def document_features(
         self,
@@ -96,15 +100,9 @@ class FeatureService:
         With the document's `text` and `title`, what they state outranks the knowledge base.
         """
         chosen = self._chosen(groups)
-        names = tuple(feature.name for group in chosen for feature in group.pair_features)
         with self._batch(mentions, text, title) as batch:
             indices = pairs_among(len(batch.mentions), pairs)
-            values = _require_memory(len(indices), len(names))
-            loaded = [(group, group.load(batch)) for group in chosen]
-            for start in range(0, len(indices), _BLOCK):
-                some = indices[start : start + _BLOCK]
-                blocks = [group.of_pairs(data, some) for group, data in loaded]
-                values[start : start + _BLOCK] = _join(blocks, len(some))
+            names, values = _of_pairs(chosen, batch, indices)
         return FeatureMatrix(names, values, batch.build, FEATURE_VERSION, indices)
 
     def mention_features(
@@ -214,11 +212,19 @@ class FeatureService:
     ) -> Iterator[Batch]:
         records, document = as_mentions(mentions), as_document(text, title)
         stated = self._read_text(*document) if document else None
-        with self._knowledge() as knowledge:
-            batch = Batch(records, knowledge, self._held.cache)
-            if stated:
-                believe(batch, stated)
-            yield batch
+        # Loading makes many objects and no cycles, and searching them took a seventh of its time.
+        pauses = len(records) >= _MANY_MENTIONS and gc.isenabled()
+        try:
+            if pauses:
+                gc.disable()
+            with self._knowledge() as knowledge:
+                batch = Batch(records, knowledge, self._held.cache)
+                if stated:
+                    believe(batch, stated)
+                yield batch
+        finally:
+            if pauses:
+                gc.enable()
 
     @contextmanager
     def _knowledge(self) -> Iterator[Knowledge]:
@@ -244,6 +250,19 @@ class FeatureService:
             if (build, overwrites) not in self._caches:
                 self._caches = {(build, overwrites): Cache(self._cache_size)}
             return self._caches[build, overwrites]
+
+
+def _of_pairs(
+    groups: list[Group], batch: Batch, pairs: NDArray[np.intp]
+) -> tuple[tuple[str, ...], NDArray[np.float32]]:
+    names = tuple([feature.name for group in groups for feature in group.pair_features])
+    values, end = _require_memory(len(pairs), len(names)), 0
+    for group in groups:
+        data, begin, end = group.load(batch), end, end + len(group.pair_features)
+        for start in range(0, len(pairs), _BLOCK):
+            rows = slice(start, start + _BLOCK)
+            values[rows, begin:end] = group.of_pairs(data, pairs[rows])
+    return names, values
 
 
 def _require_memory(rows: int, columns: int) -> NDArray[np.float32]:

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import methodcaller
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from coref_features.groups.base import Group
+from coref_features.groups.records import Units
 from coref_features.lookup.backoff import Lookup
-from coref_features.lookup.bags import Column, Indices, where_known
+from coref_features.lookup.bags import Column, clip, greater, where_known
 from coref_features.lookup.batch import Batch
 from coref_features.lookup.entities import ChosenSense
 from coref_features.lookup.phrases import Phrase
@@ -28,6 +29,7 @@ _ENTITY_ODDS = 5  # how much likelier a class becomes when the caller's tagger n
 _UNKNOWN = float("nan")
 _ANY_NAME = (0.45, 0.45, 0.09, 0.01)  # a person of either gender
 _AGREEING = 0.8
+_SHARES = (*GENDERS, *CLASSES)
 _ENTITY_GENDERS = {
     "masculine": (0.97, 0.01, 0.01, 0.01),
     "feminine": (0.01, 0.97, 0.01, 0.01),
@@ -45,8 +47,7 @@ class AgreementRow(NamedTuple):
 
 def agreement_rows(batch: Batch) -> list[AgreementRow]:
     """One for each of the batch's lookups."""
-    found = batch.load(_load_rows, batch.lookups)
-    return [found[lookup] for lookup in batch.lookups]
+    return cast(list[AgreementRow], batch.of_lookups(_load_rows))
 
 
 def _load_rows(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, AgreementRow]:
@@ -193,28 +194,30 @@ def _favour(shares: list[float], favoured: list[bool]) -> list[float]:
 
 
 class AgreementColumns:
-    """The rows of some mentions, with a name for each column."""
+    """The rows of some mentions, or the row of one, with a name for each column."""
 
     def __init__(self, values: NDArray[np.float32]) -> None:
-        self.genders = values[:, : len(GENDERS)]
-        self.classes = values[:, len(GENDERS) : len(GENDERS) + len(CLASSES)]
-        self.animate, self.weight, self.plural, self.is_they = values[:, -4:].T
+        self._columns = columns = values.T
+        self.genders = values[..., : len(GENDERS)]
+        self.classes = values[..., len(GENDERS) : len(GENDERS) + len(CLASSES)]
+        self.animate, self.weight = columns[-4], columns[-3]
+        self.plural, self.is_they = columns[-2], columns[-1]
 
     def share(self, name: str) -> Column:
-        if name in GENDERS:
-            return self.genders[:, GENDERS.index(name)]
-        return self.classes[:, CLASSES.index(name)]
+        return self._columns[_SHARES.index(name)]
 
 
-class AgreementPairs(NamedTuple):
-    a: AgreementColumns
-    b: AgreementColumns
+class AgreementPairs:
+    def __init__(self, a: AgreementColumns, b: AgreementColumns) -> None:
+        self.a, self.b = a, b
+        self.gender = np.vecdot(a.genders, b.genders)
+        self._forward = (a.plural == 0) & (b.is_they == 1)
+        self._backward = (b.plural == 0) & (a.is_they == 1)
 
     def singular_with_they(self, name: str) -> Column:
         """A share of whichever side is singular while the other is "they"."""
-        forward = where_known((self.a.plural == 0) & (self.b.is_they == 1), self.a.share(name))
-        backward = where_known((self.b.plural == 0) & (self.a.is_they == 1), self.b.share(name))
-        return np.fmax(forward, backward)
+        forward = where_known(self._forward, self.a.share(name))
+        return greater(forward, where_known(self._backward, self.b.share(name)))
 
 
 class AgreementData(AgreementColumns):
@@ -222,9 +225,9 @@ class AgreementData(AgreementColumns):
         self.batch = batch
         self.unit, self._rows = batch.lookup_index, agreement_rows(batch)
         self._values = np.array([each.values for each in self._rows], dtype=np.float32)
-        super().__init__(self._values.reshape(-1, len(GENDERS) + len(CLASSES) + 4))
+        super().__init__(self._values.reshape(-1, len(_SHARES) + 4))
 
-    def pairs(self, antecedents: Indices, anaphors: Indices) -> AgreementPairs:
+    def pairs(self, antecedents: Units, anaphors: Units) -> AgreementPairs:
         return AgreementPairs(
             AgreementColumns(self._values[antecedents]), AgreementColumns(self._values[anaphors])
         )
@@ -232,35 +235,35 @@ class AgreementData(AgreementColumns):
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
         phrases = [self.batch.lookups[unit].phrase for unit in (antecedent, anaphor)]
         with_pronoun = any(phrase.kind == "pronoun" for phrase in phrases)
-        agrees = bool(gender(self.pairs(np.array([antecedent]), np.array([anaphor])))[0] >= 0.5)
+        agrees = bool(self.pairs(antecedent, anaphor).gender >= 0.5)
         for phrase, unit in zip(phrases, (antecedent, anaphor), strict=True):
             if self._rows[unit].profile.basis:
                 reason = _reason(self.batch, phrase, self._rows[unit], with_pronoun)
                 yield replace(reason, direct=with_pronoun and agrees)
 
 
-group = Group("agreement", AgreementData)
+group = Group("agreement", AgreementData, one_by_one=True)
 
 
 @group.feature("0 to 1", "the company", "it")
 def gender(pairs: AgreementPairs) -> Column:
     """The chance that both take the same one of he, she, it and they. With a pronoun, that is
     how often the other mention takes it."""
-    return np.vecdot(pairs.a.genders, pairs.b.genders)
+    return pairs.gender
 
 
 @group.feature("0 to 1", "the nurse", "he")
 def gender_relative(pairs: AgreementPairs) -> Column:
     """The cosine between those two distributions, which is high when both are unsure alike."""
     a, b = pairs.a.genders, pairs.b.genders
-    return (np.vecdot(a, b) / np.sqrt(np.vecdot(a, a) * np.vecdot(b, b))).clip(0, 1)
+    return clip(pairs.gender / np.sqrt(np.vecdot(a, a) * np.vecdot(b, b)), 0, 1)
 
 
 @group.feature("0 to 1", "the nurse", "he")
 def personal(pairs: AgreementPairs) -> Column:
     """The same chance with he and she counted as one, so that no stereotype enters."""
-    a, b = pairs.a.genders, pairs.b.genders
-    return (gender(pairs) + a[:, 0] * b[:, 1] + a[:, 1] * b[:, 0]).clip(0, 1)
+    a, b = pairs.a.genders.T, pairs.b.genders.T
+    return clip(pairs.gender + a[0] * b[1] + a[1] * b[0], 0, 1)
 
 
 @group.feature("0 to 1", "Mary", "she")
@@ -273,8 +276,8 @@ def weight(pairs: AgreementPairs) -> Column:
 def number_(pairs: AgreementPairs) -> Column:
     """1 or 0 as their grammatical numbers agree, except that a singular noun agrees with "they"
     as often as it takes that pronoun."""
-    agree = 1 - np.abs(pairs.a.plural - pairs.b.plural)
-    return np.fmax(agree, pairs.singular_with_they("plural"))
+    agree = 1 - abs(pairs.a.plural - pairs.b.plural)
+    return greater(agree, pairs.singular_with_they("plural"))
 
 
 @group.feature("0 to 1", "a student", "they")

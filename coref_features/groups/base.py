@@ -15,6 +15,8 @@ from coref_features.results import Example, Reason
 
 # Joins make about a hundred entries a pair, and this many pairs' worth stay in the CPU's cache.
 _CHUNK = 2048
+# Up to this many pairs are quicker one by one than as arrays.
+_FEW = 8
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -45,6 +47,19 @@ class GroupData(Protocol):
         """The facts behind the features of one pair of units."""
 
 
+class NothingKnown:
+    """The data of a group that has nothing to say of a batch."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch, self.unit = batch, np.full(len(batch.mentions), -1)
+
+    def pairs(self, antecedents: Indices, anaphors: Indices) -> None:
+        return None
+
+    def reasons(self, antecedent: int, anaphor: int) -> Iterable[Reason]:
+        return ()
+
+
 @dataclass
 class Group:
     name: str
@@ -53,6 +68,8 @@ class Group:
     revise: Callable[[Batch, Indices, dict[str, Column]], None] | None = None
     pair_features: list[Feature] = field(default_factory=list)
     mention_features: list[Feature] = field(default_factory=list)
+    # Its `GroupData.pairs` also takes two plain numbers, and its features then return one each.
+    one_by_one: bool = False
 
     def feature(self, range: str, *example: MentionLike) -> Callable[[Function], Function]:
         """Register a function as a feature, under its own name and with its docstring as meaning.
@@ -93,6 +110,31 @@ class Group:
 
     def of_pairs(self, data: GroupData, pairs: Indices) -> NDArray[np.float32]:
         """A row for each pair of the batch's mentions."""
+        values = self._of_few(data, pairs) if len(pairs) <= _FEW else None
+        if values is None:
+            values = self._of_many(data, pairs)
+        if self.revise:
+            self.revise(data.batch, pairs, dict(zip(self._names, values.T, strict=True)))
+        return values
+
+    @property
+    def _names(self) -> list[str]:
+        return [feature.name for feature in self.pair_features]
+
+    def _of_few(self, data: GroupData, pairs: Indices) -> NDArray[np.float32] | None:
+        """None if the group takes only arrays, and has something to compute."""
+        cells: list[Any] = []
+        for first, second in data.unit[pairs].tolist():
+            if first < 0 or second < 0:
+                cells += [np.nan] * len(self.pair_features)
+            elif self.one_by_one:
+                given = data.pairs(first, second)
+                cells += [feature.compute(given) for feature in self.pair_features]
+            else:
+                return None
+        return np.array(cells, dtype=np.float32).reshape(len(pairs), len(self.pair_features))
+
+    def _of_many(self, data: GroupData, pairs: Indices) -> NDArray[np.float32]:
         first, second = data.unit[pairs[:, 0]], data.unit[pairs[:, 1]]
         known = (first >= 0) & (second >= 0)
         distinct, place = np.unique((first << 32 | second)[known], return_inverse=True)
@@ -105,11 +147,7 @@ class Group:
                 table[start : start + len(chunk), column] = feature.compute(given)
         places = np.full(len(pairs), -1)
         places[known] = place
-        values = table[places]
-        if self.revise:
-            names = (feature.name for feature in self.pair_features)
-            self.revise(data.batch, pairs, dict(zip(names, values.T, strict=True)))
-        return values
+        return table.take(places, axis=0)
 
     def of_mentions(self, data: GroupData) -> NDArray[np.float32]:
         """A row for each of the batch's mentions."""

@@ -3,32 +3,25 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from operator import methodcaller
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from coref_features.groups.agreement import agreement_rows
 from coref_features.groups.base import Group
-from coref_features.groups.corrections import is_blocked
+from coref_features.groups.corrections import denials_of
 from coref_features.groups.lexical import (
-    FACT_COLUMNS,
-    TermLists,
+    Vector,
     Vectors,
     fact_reasons,
-    term_bags,
+    first_vectors,
+    load_vectors,
+    score_bags,
 )
+from coref_features.groups.records import Mask, Pairs, Records, Units
 from coref_features.limits import MENTION_CHARACTERS
 from coref_features.lookup.backoff import Lookup
-from coref_features.lookup.bags import (
-    Bag,
-    Bags,
-    Column,
-    Indices,
-    highest,
-    number,
-    term_keys,
-    where_known,
-)
+from coref_features.lookup.bags import Bag, Column, number, term_key, where_known, zero_where
 from coref_features.lookup.batch import Batch
 from coref_features.mentions import Mention
 from coref_features.results import Reason
@@ -57,6 +50,7 @@ _USAGE = {
     "takes_of": ("takes_of", 'is followed by "of"'),
     "recurs": ("recurs", 'is taken up by "the" or "this" soon after its first mention'),
 }
+_UNKNOWN_USAGE = (np.nan,) * len(_USAGE)
 
 
 class Slot(NamedTuple):
@@ -74,6 +68,24 @@ class Noun(NamedTuple):
     is_it: bool
 
 
+class ContextRecord(NamedTuple):
+    definite: float
+    definite_first: float
+    # Of its noun.
+    preferences: dict[int, Bag]
+    noun: Vector | None
+    is_corrected: bool
+    # Of its slot.
+    keys: tuple[int, ...]
+    slot: Vector | None
+
+
+_Terms = tuple[int, ...]
+_Role = tuple[str, str]
+_OfNoun = tuple[dict[int, Bag], Vector | None, bool]
+_OfSlot = tuple[tuple[int, ...], Vector | None]
+
+
 def _load_nouns(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, Noun]:
     rows = dict(zip(batch.lookups, agreement_rows(batch), strict=True))
     return {lookup: _noun(lookup, rows[lookup].profile.usage) for lookup in lookups}
@@ -88,7 +100,7 @@ def _noun(lookup: Lookup, usage: Mapping[str, float]) -> Noun:
     )
 
 
-def _role(mention: Mention) -> tuple[str, str] | None:
+def _role(mention: Mention) -> _Role | None:
     return (mention.verb, mention.role) if mention.verb and mention.role else None
 
 
@@ -97,7 +109,41 @@ def _slot(verb: str, role: str) -> Slot:
 
 
 def _load_preferences(batch: Batch, ids: list[int]) -> dict[int, Bag]:
-    return term_bags(batch.knowledge.fact_rows(ids, _RELATION_OF.values()))
+    rows = batch.knowledge.fact_rows(ids, _RELATION_OF.values())
+    relation, _, ppmi = rows.values.T
+    slots = rows._replace(other=_slot_id(rows.other, relation.astype(np.int64)))
+    return score_bags((slots, np.zeros(len(ppmi), dtype=np.intp), ppmi))
+
+
+def _slot_id(verb: Any, relation: Any) -> Any:
+    """In place of a term's id, of which a key keeps only the top bits."""
+    return verb ^ (relation << 56)
+
+
+def _load_fillers(batch: Batch, nouns: list[_Terms]) -> dict[_Terms, _OfNoun]:
+    ids = [term for terms in nouns for term in terms]
+    preferences, vectors = batch.load(_load_preferences, ids), batch.load(load_vectors, ids)
+    denials = denials_of(batch)
+    return {
+        terms: (
+            {term: preferences[term] for term in terms if term in preferences},
+            first_vectors(terms, vectors).get(Space.ARGUMENT),
+            denials.concern(terms),
+        )
+        for terms in nouns
+    }
+
+
+def _load_slots(batch: Batch, roles: list[_Role]) -> dict[_Role, _OfSlot]:
+    slots = {role: _slot(*role) for role in roles}
+    vectors = batch.load(load_vectors, (slot.verb for slot in slots.values()))
+    return {
+        role: (
+            (term_key(_slot_id(verb, int(relation))),),
+            vectors.get(verb, {}).get(SMOOTHING_SPACES[relation][1]),
+        )
+        for role, (verb, relation) in slots.items()
+    }
 
 
 def _load_emptiness(batch: Batch, texts: list[str]) -> dict[str, float | None]:
@@ -111,63 +157,53 @@ class ContextData:
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
-        self.nouns, noun = batch.units(batch.of_lookups(_load_nouns))
-        roles, slot = number(map(_role, batch.mentions))
-        self.slots = [_slot(verb, role) for verb, role in roles]
-        mentions = zip(noun.tolist(), slot.tolist(), batch.mentions, strict=True)
-        units, self.unit = number(
-            (own, place, mention.after if self.nouns[own].is_it else None)
-            for own, place, mention in mentions
+        nouns = cast(list[Noun], batch.of_lookups(_load_nouns))
+        mentions = zip(batch.lookup_index.tolist(), batch.mentions, strict=True)
+        self.units, self.unit = number(
+            [
+                (nouns[n], _role(each), each.after if nouns[n].is_it else None)
+                for n, each in mentions
+            ]
         )
-        self.noun = np.array([own for own, _, _ in units], dtype=np.intp)
-        self.slot = np.array([place for _, place, _ in units], dtype=np.intp)
-        self.after_it = [after for _, _, after in units]
+
+    @cached_property
+    def records(self) -> Records[ContextRecord]:
+        slots = self.batch.load(_load_slots, [role for _, role, _ in self.units if role])
         # With no verb in the batch, nothing need be loaded of the nouns.
-        self.terms = TermLists([each.terms if self.slots else () for each in self.nouns])
-        unknown = (np.nan,) * len(_USAGE)
-        self._usage = np.array([each.usage or unknown for each in self.nouns], dtype=np.float32)
-
-    def usage(self, name: str, units: Indices | slice = slice(None)) -> Column:
-        return self._usage[self.noun[units], list(_USAGE).index(name)]
-
-    @cached_property
-    def preferences(self) -> Bags:
-        return self.terms.bags(self.batch.load(_load_preferences, self.terms.ids), FACT_COLUMNS)
-
-    @cached_property
-    def _vectors(self) -> dict[int, dict[int, bytes]]:
-        verbs = [slot.verb for slot in self.slots]
-        ids = [*self.terms.ids, *verbs, *_PEOPLE] if verbs else []
-        return self.batch.ask(Knowledge.vectors, ids)
-
-    @cached_property
-    def noun_vectors(self) -> Vectors:
-        return Vectors.first(self.terms.lists, self._vectors, Space.ARGUMENT)
-
-    @cached_property
-    def people(self) -> Vectors:
-        return Vectors.first(zip(_PEOPLE), self._vectors, Space.ARGUMENT)
-
-    @cached_property
-    def slot_vectors(self) -> Vectors:
-        """A row for each slot, and an unknown one last for the units whose slot is -1."""
-        spaces = [(self._vectors.get(v, {}), SMOOTHING_SPACES[r][1]) for v, r in self.slots]
-        return Vectors([*(found.get(space) for found, space in spaces), None])
-
-    @cached_property
-    def slot_table(self) -> tuple[Indices, Indices]:
-        verbs, relations = np.array([*self.slots, (0, 0)], dtype=np.int64).T
-        return verbs, relations
-
-    def pairs(self, antecedents: Indices, anaphors: Indices) -> "ContextPairs":
-        return ContextPairs(
-            self, antecedents, anaphors, self.noun[antecedents], self.slot[anaphors]
+        nouns = self.batch.load(_load_fillers, [n.terms for n, _, _ in self.units]) if slots else {}
+        return Records(
+            [
+                ContextRecord(
+                    *(noun.usage or _UNKNOWN_USAGE)[:2],
+                    *nouns.get(noun.terms, ({}, None, False)),
+                    *(slots[role] if role else ((), None)),
+                )
+                for noun, role, _ in self.units
+            ]
         )
+
+    @cached_property
+    def _usage(self) -> Column:
+        return np.array([noun.usage or _UNKNOWN_USAGE for noun, _, _ in self.units], np.float32)
+
+    def usage(self, name: str) -> Column:
+        return self._usage[:, list(_USAGE).index(name)]
+
+    def slot(self, unit: int) -> Slot | None:
+        role = self.units[unit][1]
+        return _slot(*role) if role else None
+
+    def is_blocked(self, antecedent: int, anaphor: int) -> bool:
+        terms, slot = self.units[antecedent][0].terms, self.slot(anaphor)
+        return bool(slot and denials_of(self.batch).block(slot.relation, terms, [slot.verb]))
+
+    def pairs(self, antecedents: Units, anaphors: Units) -> "ContextPairs":
+        units = self.records.between(antecedents, anaphors)
+        return ContextPairs(units, units.test(units.a.is_corrected, self.is_blocked))
 
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
-        first, second = (self.nouns[self.noun[unit]] for unit in (antecedent, anaphor))
-        if self.slot[anaphor] >= 0:
-            slot = self.slots[self.slot[anaphor]]
+        first, second = self.units[antecedent][0], self.units[anaphor][0]
+        if slot := self.slot(anaphor):
             features = {slot.relation: ["verb_fit", "verb_fit_smoothed", "verb_fit_cosine"]}
             for _, reason in fact_reasons(self.batch, group, first.terms, [slot.verb], features):
                 yield reason
@@ -181,23 +217,11 @@ class ContextData:
 
 
 class ContextPairs(NamedTuple):
-    contexts: ContextData
-    a: Indices
-    b: Indices
-    noun: Indices  # the antecedent's
-    slot: Indices  # the anaphor's
-
-    def unless_blocked(self, scores: Column) -> Column:
-        terms, (verbs, relations) = self.contexts.terms, self.contexts.slot_table
-        pair, term = terms.members(self.noun)
-        for relation in _RELATION_OF.values():
-            chosen = np.flatnonzero(relations[self.slot[pair]] == relation)
-            ids = terms.id_array[term[chosen]], verbs[self.slot[pair[chosen]]]
-            scores[pair[chosen[is_blocked(self.contexts.batch, relation, *ids)]]] = 0
-        return scores
+    units: Pairs  # of the antecedent's noun and the anaphor's slot
+    is_blocked: Mask
 
 
-group = Group("context", ContextData)
+group = Group("context", ContextData, one_by_one=True)
 _COLLECTS = Mention("it", verb="collect", role="subject")
 
 
@@ -205,53 +229,38 @@ _COLLECTS = Mention("it", verb="collect", role="subject")
 def verb_fit(pairs: ContextPairs) -> Column:
     """The PPMI of the antecedent in the anaphor's place: as its verb's subject or object, or as
     the owner of its noun. 0 if it was only seen elsewhere."""
-    contexts, facts = pairs.contexts, pairs.contexts.preferences
-    verbs, relations = contexts.slot_table
-    pair, term = contexts.terms.members(pairs.noun)
-    found, fact = facts.find(term, term_keys(verbs[pairs.slot[pair]]))
-    pair = pair[found]
-    in_role = facts["relation"][fact] == relations[pairs.slot[pair]]
-    strength = highest(len(pairs.a), pair[in_role], facts["ppmi"][fact[in_role]])
-    return where_known(
-        (pairs.slot >= 0) & contexts.terms.any_of(facts.sizes > 0)[pairs.noun], strength
-    )
+    (strength,) = pairs.units.scores("preferences", "keys", 1)
+    return where_known(pairs.units.have("preferences", "keys"), strength)
 
 
 @group.feature("any", "the government", _COLLECTS)
 def verb_fit_smoothed(pairs: ContextPairs) -> Column:
     """The same, smoothed so that unseen pairs have a score."""
-    contexts = pairs.contexts
-    return pairs.unless_blocked(
-        contexts.noun_vectors.dot(pairs.noun, contexts.slot_vectors, pairs.slot)
-    )
+    return zero_where(pairs.is_blocked, pairs.units.dot("noun", "slot"))
 
 
 @group.feature("-1 to 1", "the government", _COLLECTS)
 def verb_fit_cosine(pairs: ContextPairs) -> Column:
     """The smoothed score as a cosine, which does not favour frequent words."""
-    contexts = pairs.contexts
-    return pairs.unless_blocked(
-        contexts.noun_vectors.cosine(pairs.noun, contexts.slot_vectors, pairs.slot)
-    )
+    return zero_where(pairs.is_blocked, pairs.units.cosine("noun", "slot"))
 
 
 @group.feature("-1 to 1", Mention("it", verb="impose", role="subject"), _COLLECTS)
 def same_fillers(pairs: ContextPairs) -> Column:
     """How alike the nouns are that fill the antecedent's place and the anaphor's."""
-    slots = pairs.contexts.slot_vectors
-    return slots.cosine(pairs.contexts.slot[pairs.a], slots, pairs.slot)
+    return pairs.units.cosine("slot", "slot")
 
 
 @group.feature("0 to 1", "a star", "the sun")
 def anaphor_definite(pairs: ContextPairs) -> Column:
     """How often the anaphor's noun takes "the"."""
-    return pairs.contexts.usage("definite", pairs.b)
+    return pairs.units.b.definite
 
 
 @group.feature("0 to 1", "a star", "the sun")
 def anaphor_definite_first(pairs: ContextPairs) -> Column:
     """How often it does so at its first mention in a document, and so needs no antecedent."""
-    return pairs.contexts.usage("definite_first", pairs.b)
+    return pairs.units.b.definite_first
 
 
 for _name, (_, _meaning) in _USAGE.items():
@@ -262,7 +271,7 @@ for _name, (_, _meaning) in _USAGE.items():
 @group.feature("0 to 1", Mention("it", after="is possible that they left"))
 def empty_it(contexts: ContextData) -> Column:
     """The chance that an "it" refers to nothing, from the words in `after`."""
-    texts = contexts.after_it
+    texts = [after for _, _, after in contexts.units]
     found = contexts.batch.load(_load_emptiness, filter(None, texts))
     return np.array([found.get(text or "") for text in texts], dtype=np.float32)
 
@@ -270,6 +279,12 @@ def empty_it(contexts: ContextData) -> Column:
 @group.feature("-1 to 1", Mention("they", verb="marry", role="subject"))
 def place_for_person(contexts: ContextData) -> Column:
     """How well a man, a woman or a person fits its place, as the best of the three cosines."""
-    slots, people = contexts.slot_vectors, contexts.people
-    rows = [np.full(len(contexts.slot), row) for row in range(len(_PEOPLE))]
-    return np.fmax.reduce([people.cosine(row, slots, contexts.slot) for row in rows])
+    slots = list(map(contexts.slot, range(len(contexts.units))))
+    verbs = [slot.verb for slot in slots if slot]
+    found = contexts.batch.ask(Knowledge.vectors, [*verbs, *_PEOPLE] if verbs else [])
+    places = Vectors(
+        [s and found.get(s.verb, {}).get(SMOOTHING_SPACES[s.relation][1]) for s in slots]
+    )
+    people, every = Vectors.first(zip(_PEOPLE), found, Space.ARGUMENT), np.arange(len(slots))
+    rows = [np.full(len(slots), row) for row in range(len(_PEOPLE))]
+    return np.fmax.reduce([people.cosine(row, places, every) for row in rows])

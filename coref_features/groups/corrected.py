@@ -5,7 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from coref_features.groups.base import Group
+from coref_features.groups.base import Group, GroupData, NothingKnown
+from coref_features.groups.corrections import denials_of
 from coref_features.lookup.bags import Column, Indices
 from coref_features.lookup.batch import Batch
 from coref_features.lookup.entities import names_of
@@ -18,12 +19,9 @@ _RELATIONS = ("instance", "referred")  # the first stands for kinds too
 
 
 class CorrectedData:
-    def __init__(self, batch: Batch) -> None:
-        self.batch = batch
-        self._corrections, concerned = batch.load(_load, [None])[None]
-        phrases, self.unit = batch.units(
-            each.phrase if concerned else None for each in batch.lookups
-        )
+    def __init__(self, batch: Batch, corrections: Corrections, concerned: set[int]) -> None:
+        self.batch, self._corrections = batch, corrections
+        phrases, self.unit = batch.units(each.phrase for each in batch.lookups)
         self._terms = list(map(_terms_of, phrases))
         self._is_concerned = np.array(
             [any(term.id in concerned for term in terms) for terms in self._terms], dtype=bool
@@ -59,7 +57,7 @@ class CorrectedData:
 
 
 def _load(batch: Batch, _: list[None]) -> dict[None, tuple[Corrections, set[int]]]:
-    corrections = Corrections(batch.knowledge.corrections())
+    corrections = denials_of(batch).corrections
     return {None: (corrections, {row.term for row in corrections.rows})}
 
 
@@ -67,7 +65,12 @@ def _terms_of(phrase: Phrase) -> tuple[TermKey, ...]:
     return tuple(names_of(phrase)) if phrase.kind == "name" else phrase.terms
 
 
-group = Group("corrected", CorrectedData)
+def _data_of(batch: Batch) -> GroupData:
+    corrections, concerned = batch.load(_load, [None])[None]
+    return CorrectedData(batch, corrections, concerned) if concerned else NothingKnown(batch)
+
+
+group = Group("corrected", _data_of)
 
 
 @group.feature("0 or 1", "Heron", "the cache")

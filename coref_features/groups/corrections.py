@@ -1,6 +1,7 @@
 """A fact that the user took away must not come back as a smoothed score."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,27 +19,36 @@ def _sharing_its_score(relation: Relation) -> Sequence[Relation]:
     return PART_OF if relation in PART_OF else (relation,)
 
 
-def _load_corrections(
-    batch: Batch, relations: list[Relation]
-) -> dict[Relation, tuple[Corrections, Ids]]:
-    """For each relation in which something is denied, with the terms concerned."""
-    corrections = Corrections(batch.knowledge.corrections())
-    return {
-        relation: (corrections, np.array(list(terms), dtype=np.int64))
-        for relation in relations
-        if (terms := corrections.denying(_sharing_its_score(relation)))
-    }
+class Denials:
+    """What a build's corrections rule out."""
+
+    def __init__(self, corrections: Corrections) -> None:
+        self.corrections = corrections
+        self.terms = corrections.denying(list(Relation))  # of any other, nothing is denied
+
+    def concern(self, terms: Iterable[int]) -> bool:
+        return not self.terms.isdisjoint(terms)
+
+    def block(self, relation: Relation, terms: Iterable[int], others: Iterable[int]) -> bool:
+        """Whether the relation is denied between any of the terms and any of the others."""
+        relations = _sharing_its_score(relation)
+        pairs = product(self.terms.intersection(terms), others)
+        return any(self.corrections.verdict(relations, *pair) is False for pair in pairs)
+
+
+def denials_of(batch: Batch) -> Denials:
+    return batch.load(_load_denials, [None])[None]
+
+
+def _load_denials(batch: Batch, _: list[None]) -> dict[None, Denials]:
+    return {None: Denials(Corrections(batch.knowledge.corrections()))}
 
 
 def is_blocked(batch: Batch, relation: Relation, terms: Ids, others: Ids) -> NDArray[np.bool_]:
     """Which of the pairs of term ids a correction rules out."""
-    blocked = np.zeros(len(terms), dtype=bool)
-    if loaded := batch.load(_load_corrections, Relation).get(relation):
-        corrections, concerned = loaded
-        relations = _sharing_its_score(relation)
-        for row in np.flatnonzero(np.isin(terms, concerned)):
-            verdict = corrections.verdict(relations, int(terms[row]), int(others[row]))
-            blocked[row] = verdict is False
+    blocked, denials = np.zeros(len(terms), dtype=bool), denials_of(batch)
+    for row in np.flatnonzero(np.isin(terms, list(denials.terms))) if denials.terms else ():
+        blocked[row] = denials.block(relation, [int(terms[row])], [int(others[row])])
     return blocked
 
 
@@ -49,10 +59,9 @@ def block_reasons(
     pairs: Iterable[tuple[int, int]],
     features: Sequence[str],
 ) -> Iterator[Reason]:
-    if not (loaded := batch.load(_load_corrections, Relation).get(relation)):
-        return
+    corrections = denials_of(batch).corrections
     for pair in pairs:
-        row = loaded[0].deciding(_sharing_its_score(relation), *pair)
+        row = corrections.deciding(_sharing_its_score(relation), *pair)
         if row and row.action == "block":
             names = batch.knowledge.spellings(pair)
             name = row.relation if relation in PART_OF else relation.name.lower()

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coref_features.groups.agreement import AgreementColumns, agreement_rows
-from coref_features.groups.corrections import is_blocked
+from coref_features.groups.corrections import denials_of
 from coref_features.groups.entity_types import Description, any_of, asked, key_of, offered
+from coref_features.groups.records import Mask, Pairs, Records, Weights
 from coref_features.lookup.backoff import Lookup
-from coref_features.lookup.bags import Bag, Bags, Column, Indices, bags_of, highest, where_known
+from coref_features.lookup.bags import Bag, Column, bags_of, where_known, zero_where
 from coref_features.lookup.batch import Batch, chosen_senses
 from coref_features.lookup.entities import ChosenSense, Weighted
 from coref_features.lookup.phrases import Phrase
@@ -19,12 +20,12 @@ from extractors.analyser import singular
 from extractors.base.terms import fold, term_id
 from extractors.english.countries import OVERLAPPING, WITHIN, nationalities
 from extractors.english.type_words import EMPTY_MODIFIERS, GOODS_OF_FIELD
-from kb.read.entities import Attribute, Entity
-from kb.read.entity_classes import FITS, noun_fit
+from kb.read.entities import Attribute, Entity, entity_id
+from kb.read.entity_classes import FITS, class_fit, is_trader
 from kb.schema.profiles import CLASSES
 from kb.schema.relations import Relation
 
-_WEIGHT = ["weight"]
+_WEIGHT = ("weight",)
 
 
 class EntityUnit(NamedTuple):
@@ -32,38 +33,86 @@ class EntityUnit(NamedTuple):
 
     sense: ChosenSense | None
     description: Description | None
-    fits: tuple[bool, ...]  # whether the description may be of each of `CLASSES`
-    terms: tuple[int, int, int]  # its whole phrase, its entity's name and its head
-    doubted: Bag  # types of its name that are unlikely to be its entity's
-    countries: Bag  # those that it is said to be of
-    compatible: Bag  # and all that do not clash with those
-    places: Bag
-    fields: Bag
+
+
+class EntityRecord(NamedTuple):
+    is_named: bool = False
+    identity: int = 0  # the id of its entity, if that is clear
+    terms: tuple[int, int, int] = (0, 0, 0)  # its whole phrase, its entity's name and its head
+    is_corrected: bool = False
+    offered: Bag | None = None
+    asked: Bag | None = None
+    doubted: Bag | None = None  # types of its name that are unlikely to be its entity's
+    # A bit for each of `CLASSES`.
+    rivalled_class: int = 0  # its entity's, if its name has senses of other classes
+    unfitting_classes: int = 0  # those that its description cannot be of
+    surest_country: np.float32 = np.float32(0)
+    countries: Weights = {}  # those that it is said to be of  # noqa: RUF012
+    compatible: Weights = {}  # and all that do not clash with those  # noqa: RUF012
+    places: Weights = {}  # noqa: RUF012
+    fields: Weights = {}  # noqa: RUF012
+
+
+_NOTHING = EntityRecord()
 
 
 def _load_units(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, EntityUnit]:
     named = [lookup.phrase for lookup in lookups if lookup.phrase.kind == "name"]
     guessed = {} if batch.has_entities else chosen_senses(batch, named)
-    rows = dict(zip(batch.lookups, agreement_rows(batch), strict=True))
-    parts, tables = {}, []
+    units = {}
     for lookup in lookups:
-        phrase, fits = lookup.phrase, (True,) * len(CLASSES)
-        sense, description = lookup.sense or guessed.get(phrase), Description.of(phrase)
-        if description:
-            shares = AgreementColumns(rows[lookup].values[None]).classes[0].tolist()
-            # A noun whose class is unknown has shares of NaN, and so may be of any.
-            fits = tuple(not noun_fit(kind, phrase.head, shares) < FITS for kind in CLASSES)
-        elif not sense:
-            continue
-        entity = sense.entity if sense else None
+        sense = lookup.sense or (guessed.get(lookup.phrase) if guessed else None)
+        if (description := Description.of(lookup.phrase)) or sense:
+            units[lookup] = EntityUnit(sense, description)
+    return units
+
+
+def _load_records(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, EntityRecord]:
+    known = dict(zip(batch.lookups, batch.of_lookups(_load_units), strict=True))
+    units = {lookup: unit for lookup in lookups if (unit := known[lookup])}
+    senses = {lookup: unit.sense for lookup, unit in units.items() if unit.sense}
+    offers = batch.load(_load_offers, filter(None, (each.plausible for each in senses.values())))
+    wanted = batch.load(asked, filter(None, (unit.description for unit in units.values())))
+    doubts = [[(key_of(f"noun {noun}"), 1.0) for noun in _doubted(s)] for s in senses.values()]
+    doubted = dict(zip(senses, bags_of(doubts, 1), strict=True))
+    unfitting = _unfitting_classes(batch, [each for each in units if units[each].description])
+    denials, records = denials_of(batch), dict.fromkeys(lookups, _NOTHING)
+    for lookup, (sense, description) in units.items():
+        phrase, entity = lookup.phrase, sense.entity if sense else None
         terms = phrase.terms[0].id, term_id(entity.name, True) if entity else 0, phrase.terms[-1].id
-        parts[lookup] = sense, description, fits, terms
-        types = _doubted(sense) if sense else ()
-        tables.append([(key_of(f"noun {noun}"), 1.0) for noun in types])
-        for values in attributes(phrase, entity):
-            tables.append([(key_of(value), weight) for value, weight in values.items()])
-    bags = iter(bags_of(tables, 1))
-    return {lookup: EntityUnit(*own, *islice(bags, 5)) for lookup, own in parts.items()}
+        rivalled = sense.entity.semantic_class if sense and sense.rivals else None
+        values = attributes(phrase, entity)
+        records[lookup] = EntityRecord(
+            sense is not None,
+            entity_id(entity.key) if entity and entity.key else 0,
+            terms,
+            denials.concern(terms[:2]),
+            _filled(offers.get(sense.plausible)) if sense else None,
+            _filled(wanted[description]) if description else None,
+            _filled(doubted.get(lookup)),
+            1 << CLASSES.index(rivalled) if rivalled else 0,
+            unfitting.get(lookup, 0),
+            np.float32(max(values[0].values(), default=0)),
+            *[{key_of(value): sure for value, sure in each.items()} for each in values],
+        )
+    return records
+
+
+def _filled(bag: Bag | None) -> Bag | None:
+    return bag if bag and len(bag.keys) else None
+
+
+def _unfitting_classes(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, int]:
+    if not lookups:
+        return {}
+    rows = dict(zip(batch.lookups, agreement_rows(batch), strict=True))
+    shares = list(AgreementColumns(np.array([rows[e].values for e in lookups], float)).classes.T)
+    # A noun whose class is unknown has shares of NaN, and so may be of any.
+    unfitting = np.array([class_fit(kind, shares) for kind in CLASSES]) < FITS
+    traders = [is_trader(lookup.phrase.head) for lookup in lookups]
+    unfitting[CLASSES.index("organisation"), traders] = False
+    bits = (1 << np.arange(len(CLASSES))) @ unfitting
+    return dict(zip(lookups, bits.tolist(), strict=True))
 
 
 def _doubted(sense: ChosenSense) -> set[str]:
@@ -108,69 +157,40 @@ def _compatible(country: str, all_its: Iterable[str]) -> set[str]:
     return near | parts if parts.isdisjoint(all_its) else near
 
 
+def is_anothers(pairs: Pairs) -> Mask:
+    """Whether a fact that ties each name to its description is about something else."""
+    is_doubted = pairs.meet("doubted", "asked", _WEIGHT).count > 0
+    return is_doubted | (pairs.a.rivalled_class & pairs.b.unfitting_classes > 0)
+
+
 class EntityUnits:
     """Each part is loaded when a feature first asks for it. A unit is a lookup of the batch."""
 
     def __init__(self, batch: Batch) -> None:
         self.batch, self.units = batch, batch.of_lookups(_load_units)
-        is_known = np.array([unit is not None for unit in self.units], dtype=bool)
-        self.unit = np.where(is_known[batch.lookup_index], batch.lookup_index, -1)
+        self.unit = batch.known_lookups(self.units)
         self.senses = [unit and unit.sense for unit in self.units]
-        self.is_named = np.array([sense is not None for sense in self.senses], dtype=bool)
-        self.is_described = is_known & ~self.is_named
+
+    @property
+    def is_named(self) -> NDArray[np.bool_]:
+        return np.array([sense is not None for sense in self.senses], dtype=bool)
+
+    @property
+    def is_described(self) -> NDArray[np.bool_]:
+        return np.array([bool(unit and not unit.sense) for unit in self.units], dtype=bool)
 
     @cached_property
-    def offered(self) -> Bags:
-        plausible = [sense.plausible if sense else () for sense in self.senses]
-        found = self.batch.load(_load_offers, filter(None, plausible))
-        return Bags.join([found.get(each) for each in plausible], _WEIGHT)
+    def records(self) -> Records[EntityRecord]:
+        return Records([each or _NOTHING for each in self.batch.of_lookups(_load_records)])
 
-    @cached_property
-    def asked(self) -> Bags:
-        descriptions = [unit and unit.description for unit in self.units]
-        found = self.batch.load(asked, filter(None, descriptions))
-        return Bags.join([each and found[each] for each in descriptions], _WEIGHT)
-
-    @cached_property
-    def attributes(self) -> dict[str, Bags]:
-        return {
-            name: Bags.join([unit and getattr(unit, name) for unit in self.units], _WEIGHT)
-            for name in ("doubted", "countries", "compatible", "places", "fields")
-        }
-
-    @cached_property
-    def _fits(self) -> np.ndarray:
-        """The last column is for an entity of no class."""
-        rows = [(*unit.fits, True) if unit else (True,) * (len(CLASSES) + 1) for unit in self.units]
-        return np.array(rows, dtype=bool).reshape(-1, len(CLASSES) + 1)
-
-    @cached_property
-    def _rivalled_class(self) -> Indices:
-        kinds = (s.entity.semantic_class if s and s.rivals else None for s in self.senses)
-        return np.array([CLASSES.index(kind) if kind else -1 for kind in kinds], dtype=np.intp)
-
-    def is_anothers(self, names: Indices, descriptions: Indices) -> np.ndarray:
-        """Whether a fact that ties each name to its description is about something else."""
-        is_anothers = ~self._fits[descriptions, self._rivalled_class[names]]
-        is_anothers[self.attributes["doubted"].meet(names, self.asked, descriptions).pair] = True
-        return is_anothers
-
-    def is_a(self, names: Indices, descriptions: Indices) -> Column:
-        known = (self.offered.sizes[names] > 0) & (self.asked.sizes[descriptions] > 0)
-        pairs = np.flatnonzero(known)
-        found = self.asked.meet(descriptions[pairs], self.offered, names[pairs])
-        weights = self.asked["weight"][found.left] * self.offered["weight"][found.right]
-        best = highest(len(names), pairs[found.pair], weights)
+    def is_a(self, pairs: Pairs) -> Column:
+        """For pairs of a name and a description."""
+        found = pairs.back().meet("asked", "offered", _WEIGHT)
+        best = found.best(found.mine("weight") * found.theirs("weight"))
         # A type that a correction denies must not come back as a synonym of another.
-        rows = np.flatnonzero(best)
-        for own in self._terms[names[rows], :2].T:
-            denied = is_blocked(
-                self.batch, Relation.INSTANCE, own, self._terms[descriptions[rows], 2]
-            )
-            best[rows[denied]] = 0
-        return where_known(known, best)
+        denied = pairs.test(pairs.a.is_corrected, self._is_denied)
+        return where_known(pairs.have("offered", "asked"), zero_where(denied, best))
 
-    @cached_property
-    def _terms(self) -> np.ndarray:
-        rows = [unit.terms if unit else (0, 0, 0) for unit in self.units]
-        return np.array(rows, dtype=np.int64).reshape(-1, 3)
+    def _is_denied(self, name: int, description: int) -> bool:
+        own, others = (self.records.records[unit].terms for unit in (name, description))
+        return denials_of(self.batch).block(Relation.INSTANCE, own[:2], others[2:])

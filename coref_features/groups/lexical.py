@@ -1,28 +1,35 @@
 """Facts and vectors for lists of terms, in the form that the mined and context groups share."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from coref_features.groups.base import Group
 from coref_features.lookup.bags import (
+    KEY_BITS,
     Bag,
     Bags,
     Column,
     Indices,
     make_bags,
     number,
+    split_bag,
     spread,
     term_keys,
     where_known,
 )
 from coref_features.lookup.batch import Batch
 from coref_features.results import Example, Reason
+from kb.read.knowledge import Knowledge
 from kb.read.records import Fact, TermRows
 from kb.schema.relations import IS_A, PART_OF, Relation, Space
 from kb.schema.vectors import decode_vectors
+
+Vector = tuple[Column, float]  # with its length
+VectorsOfTerms = Mapping[int, Mapping[int, Vector]]  # by term and space
 
 FACT_COLUMNS = ("relation", "confidence", "ppmi")
 
@@ -52,15 +59,53 @@ def term_bags(rows: TermRows) -> dict[int, Bag]:
     return dict(zip(rows.terms, bags, strict=True))
 
 
+def score_bags(*parts: tuple[TermRows, NDArray[np.intp], NDArray[np.floating]]) -> dict[int, Bag]:
+    """A bag for each term, for `Pairs.scores`. A part has rows, and each one's column and score."""
+    terms, places = number(chain.from_iterable(rows.terms for rows, _, _ in parts))
+    owner = places.repeat(np.array([n for rows, _, _ in parts for n in rows.sizes], dtype=np.intp))
+    keys = term_keys(np.concatenate([rows.other for rows, _, _ in parts]))
+    values = np.empty((len(keys), 2), dtype=np.float32)
+    values[:, 0] = np.concatenate([columns for _, columns, _ in parts])
+    values[:, 1] = np.concatenate([scores for _, _, scores in parts])
+    order = (owner << KEY_BITS | keys).argsort(kind="stable")
+    sizes = np.bincount(owner, minlength=len(terms)).tolist()
+    return dict(zip(terms, split_bag(Bag(keys[order], values.take(order, 0)), sizes), strict=True))
+
+
+def load_vectors(batch: Batch, ids: list[int]) -> dict[int, dict[int, Vector]]:
+    stored = batch.ask(Knowledge.vectors, ids)
+    found: dict[int, dict[int, Vector]] = {term: {} for term in stored}
+    for space in map(int, Space):
+        if terms := [term for term, blobs in stored.items() if space in blobs]:
+            matrix = decode_vectors([stored[term][space] for term in terms])
+            # Copies, so that one vector in a cache does not hold on to all the others.
+            vectors = zip(map(np.ndarray.copy, matrix), _lengths(matrix).tolist(), strict=True)
+            for term, vector in zip(terms, vectors, strict=True):
+                found[term][space] = vector
+    return found
+
+
+def first_vectors(terms: Sequence[int], found: VectorsOfTerms) -> dict[int, Vector]:
+    """In each space, the vector of the first term that has one."""
+    vectors: dict[int, Vector] = {}
+    for term in reversed(terms):
+        vectors.update(found.get(term, ()))
+    return vectors
+
+
+def _lengths(matrix: Column) -> Column:
+    return np.linalg.norm(matrix, axis=1).clip(min=1e-9)
+
+
 class TermLists:
     """A few terms for each unit, numbered across the batch."""
 
-    def __init__(self, lists: Sequence[Sequence[int]]) -> None:
+    def __init__(self, lists: Sequence[Collection[int]]) -> None:
         self.lists = lists
-        self.ids, self._members = number(term for terms in lists for term in terms)
+        self.ids, self._members = number(chain.from_iterable(lists))
         self.id_array = np.array(self.ids, dtype=np.int64)
         self.keys = term_keys(self.id_array)
-        self.sizes = np.array([len(terms) for terms in lists], dtype=np.intp)
+        self.sizes = np.array(list(map(len, lists)), dtype=np.intp)
         self._starts = self.sizes.cumsum() - self.sizes
 
     def members(self, units: Indices) -> tuple[Indices, Indices]:
@@ -110,7 +155,7 @@ class Vectors:
 
     @cached_property
     def _lengths(self) -> Column:
-        return np.linalg.norm(self.matrix, axis=1).clip(min=1e-9)
+        return _lengths(self.matrix)
 
     def cosine(self, rows: Indices, other: "Vectors", other_rows: Indices) -> Column:
         lengths = self._lengths[rows] * other._lengths[other_rows]

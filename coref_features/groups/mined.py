@@ -1,28 +1,41 @@
 """Features from what was mined: is-a and part-of facts, association, and the thesaurus."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from itertools import product
 
 import numpy as np
 
 from coref_features.groups.base import Group
-from coref_features.groups.corrections import block_reasons, is_blocked
-from coref_features.groups.entity_units import EntityUnits
+from coref_features.groups.corrections import block_reasons, denials_of
+from coref_features.groups.entity_units import EntityUnits, is_anothers
 from coref_features.groups.lexical import fact_reasons
-from coref_features.groups.mined_terms import FAMILIES, NEIGHBOURS, MinedTerms, shared_name_facts
-from coref_features.lookup.bags import Column, Indices, highest, where_known
+from coref_features.groups.mined_terms import (
+    ASSOCIATED,
+    FAMILIES,
+    FIRST_FAMILY,
+    FOLLOWS,
+    HYPERNYM,
+    INSTANCE,
+    NEIGHBOURS,
+    PART,
+    RANK,
+    SCORES,
+    MinedTerms,
+    shared_name_facts,
+)
+from coref_features.groups.records import Pairs, Units
+from coref_features.lookup.bags import Column, Indices, clip, greater, where_known, zero_where
 from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
 from extractors.english.mention_words import ANCHOR_NOUNS
-from kb.schema.relations import IS_A, PART_OF, SMOOTHING_SPACES, Relation, Space
+from kb.schema.relations import IS_A, PART_OF, Relation
 
 _CORRECTED = 0.9999
 
 
 class MinedData(MinedTerms):
-    def pairs(self, antecedents: Indices, anaphors: Indices) -> "MinedPairs":
-        return MinedPairs(self, antecedents, anaphors)
+    def pairs(self, antecedents: Units, anaphors: Units) -> "MinedPairs":
+        return MinedPairs(self, self.records.between(antecedents, anaphors))
 
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
         return _reasons(self, antecedent, anaphor)
@@ -31,67 +44,36 @@ class MinedData(MinedTerms):
 class Direction:
     """What the terms of some units say of the terms of their partners."""
 
-    def __init__(self, mined: MinedData, units: Indices, others: Indices) -> None:
-        self.mined, self.units, self.others = mined, units, others
-        self.pair, self.term, self.other = mined.terms.cross(units, mined.terms, others)
-        found, self._fact = mined.facts.find(self.term, mined.terms.keys[self.other])
-        self._fact_pair = self.pair[found]
-        self._relation = mined.facts["relation"][self._fact]
+    def __init__(self, mined: MinedData, pairs: Pairs) -> None:
+        self.mined, self.pairs = mined, pairs
+        self.scores, self._has_types = pairs.scores("scores", "keys", SCORES), pairs.a.has_types
 
-    def score(self, column: str, *relations: Relation) -> Column:
-        chosen = (self._relation[:, None] == relations).any(axis=1)
-        values = self.mined.facts[column][self._fact[chosen]]
-        return highest(len(self.units), self._fact_pair[chosen], values)
-
-    def is_a(self, relation: Relation) -> Column:
-        return where_known(self.mined.has_types[self.units], self.score("confidence", relation))
-
-    @cached_property
-    def families(self) -> Column:
-        """A column for each family of patterns: whether it found the is-a fact."""
-        bags = self.mined.families
-        found, position = bags.find(self.term, self.mined.terms.keys[self.other])
-        table = np.zeros((len(self.units), len(FAMILIES) + 1), dtype=np.float32)
-        table[self.pair[found], bags["family"][position].astype(np.intp)] = 1
-        return where_known(self.mined.has_types[self.units, None], table)
+    def is_a(self, column: int) -> Column:
+        return where_known(self._has_types, self.scores[column])
 
     def part_of(self) -> Column:
-        return where_known(self.mined.has_wholes[self.units], self.score("confidence", *PART_OF))
+        return where_known(self.pairs.a.has_wholes, self.scores[PART])
 
-    def smoothed(self, relation: Relation) -> Column:
-        mine, theirs = map(self.mined.vectors, SMOOTHING_SPACES[relation])
-        scores, ids = mine.dot(self.units, theirs, self.others), self.mined.terms.id_array
-        scores[
-            self.pair[is_blocked(self.mined.batch, relation, ids[self.term], ids[self.other])]
-        ] = 0
-        return scores
+    def smoothed(self, relation: Relation, mine: str, theirs: str) -> Column:
+        def is_blocked(first: int, second: int) -> bool:
+            units = self.mined.units
+            denials = denials_of(self.mined.batch)
+            return denials.block(relation, units[first].terms, units[second].terms)
+
+        blocked = self.pairs.test(self.pairs.a.is_corrected, is_blocked)
+        return zero_where(blocked, self.pairs.dot(mine, theirs))
 
     def reciprocal_rank(self) -> Column:
-        lists = self.mined.neighbours
-        found, position = lists.find(self.term, self.mined.terms.keys[self.other])
-        ranks = highest(len(self.units), self.pair[found], 1 / lists["rank"][position])
-        return where_known(self.mined.has_neighbours[self.units], ranks)
+        return where_known(self.pairs.have("neighbours", None), self.scores[RANK])
 
     def type_cosine(self) -> Column:
-        pair, kind = self.mined.types.members(self.units)
-        cosines = self.mined.type_vectors.dot(kind, self.mined.head_vectors, self.others[pair])
-        return _best_known(len(self.units), pair, cosines)
+        return clip(self.pairs.best_dot("type_vectors", "head_vector"), -1, 1)
 
 
 class MinedPairs:
-    def __init__(self, mined: MinedData, antecedents: Indices, anaphors: Indices) -> None:
-        self.mined, self.a, self.b = mined, antecedents, anaphors
-        self.forward = Direction(mined, antecedents, anaphors)
-        self.backward = Direction(mined, anaphors, antecedents)
-
-    @cached_property
-    def modifiers(self) -> tuple[Indices, Indices, Indices]:
-        return self.mined.modifiers.cross(self.a, self.mined.modifiers, self.b)
-
-
-def _best_known(size: int, pair: Indices, cosines: Column) -> Column:
-    known = ~np.isnan(cosines)
-    return highest(size, pair[known], cosines[known].clip(-1, 1), np.nan)
+    def __init__(self, mined: MinedData, pairs: Pairs) -> None:
+        self.units, self.a, self.b = pairs, pairs.a, pairs.b
+        self.forward, self.backward = Direction(mined, pairs), Direction(mined, pairs.back())
 
 
 def _by_entity(batch: Batch, pairs: Indices, columns: dict[str, Column]) -> None:
@@ -99,47 +81,52 @@ def _by_entity(batch: Batch, pairs: Indices, columns: dict[str, Column]) -> None
     if not any(lookup.sense for lookup in batch.lookups):
         return
     known, units = EntityUnits(batch), batch.lookup_index[pairs]
-    for name, (names, others) in (("instance_of", units.T), ("has_instance", units.T[::-1])):
-        rows = np.flatnonzero(known.is_named[names] & known.is_described[others])
-        names, others, stated = names[rows], others[rows], columns[f"mined_{name}"][rows]
-        stated = np.fmax(stated, shared_name_facts(batch, names, others))
-        stated[known.is_anothers(names, others) & (stated < _CORRECTED)] = 0
-        columns[f"mined_{name}"][rows] = np.fmax(stated, known.is_a(names, others))
+    is_named, is_described = known.is_named[units], known.is_described[units]
+    for feature, side in (("mined_instance_of", 0), ("mined_has_instance", 1)):
+        (found,) = (is_named[:, side] & is_described[:, 1 - side]).nonzero()
+        if not len(found):
+            continue
+        rows = found.item() if len(found) == 1 else found
+        names, others = units[rows, side], units[rows, 1 - side]
+        named = known.records.between(names, others)
+        stated = greater(columns[feature][rows], shared_name_facts(batch, names, others))
+        stated = zero_where(is_anothers(named) & (stated < _CORRECTED), stated)
+        columns[feature][rows] = greater(stated, known.is_a(named))
 
 
-group = Group("mined", MinedData, _by_entity)
+group = Group("mined", MinedData, _by_entity, one_by_one=True)
 
 
 @group.feature("0 to 1", "a violin", "the instrument")
 def hypernym(pairs: MinedPairs) -> Column:
     """The confidence that the antecedent is a kind of the anaphor. 0 if it is only known to be
     other things."""
-    return pairs.forward.is_a(Relation.HYPERNYM)
+    return pairs.forward.is_a(HYPERNYM)
 
 
 @group.feature("0 to 1", "an instrument", "the violin")
 def hyponym(pairs: MinedPairs) -> Column:
     """The same, the other way round."""
-    return pairs.backward.is_a(Relation.HYPERNYM)
+    return pairs.backward.is_a(HYPERNYM)
 
 
 @group.feature("0 to 1", "Bach", "the composer")
 def instance_of(pairs: MinedPairs) -> Column:
     """The confidence that the antecedent is an instance of the anaphor."""
-    return pairs.forward.is_a(Relation.INSTANCE)
+    return pairs.forward.is_a(INSTANCE)
 
 
 @group.feature("0 to 1", "a composer", "Bach")
 def has_instance(pairs: MinedPairs) -> Column:
     """The same, the other way round."""
-    return pairs.backward.is_a(Relation.INSTANCE)
+    return pairs.backward.is_a(INSTANCE)
 
 
 def _found_by(column: int) -> Callable[[MinedPairs], Column]:
-    return lambda p: np.fmax(p.forward.families[:, column], p.backward.families[:, column])
+    return lambda p: greater(p.forward.is_a(column), p.backward.is_a(column))
 
 
-for _column, (_family, _patterns) in enumerate(FAMILIES.items()):
+for _column, (_family, _patterns) in enumerate(FAMILIES.items(), FIRST_FAMILY):
     _names = ", ".join(f'"{pattern}"' for pattern in _patterns[:3])
     _meaning = f"An is-a fact joins them, either way, by a pattern like {_names}."
     group.add(f"pattern_{_family}", "0 or 1", _meaning, ("Paris", "the city"), _found_by(_column))
@@ -148,13 +135,13 @@ for _column, (_family, _patterns) in enumerate(FAMILIES.items()):
 @group.feature("any", "Bach", "the musician")
 def hypernym_smoothed(pairs: MinedPairs) -> Column:
     """The smoothed is-a score, which pairs that no sentence joined have too."""
-    return pairs.forward.smoothed(Relation.HYPERNYM)
+    return pairs.forward.smoothed(Relation.HYPERNYM, "hyponym", "hypernym")
 
 
 @group.feature("any", "a musician", "Bach")
 def hyponym_smoothed(pairs: MinedPairs) -> Column:
     """The same, the other way round."""
-    return pairs.backward.smoothed(Relation.HYPERNYM)
+    return pairs.backward.smoothed(Relation.HYPERNYM, "hyponym", "hypernym")
 
 
 @group.feature("-1 to 1", "Israel", "the nation")
@@ -173,10 +160,8 @@ def type_cosine_back(pairs: MinedPairs) -> Column:
 @group.feature("0 to 3", "France", "Germany")
 def shared_types(pairs: MinedPairs) -> Column:
     """How many of those three the two have in common."""
-    types = pairs.mined.types
-    pair, mine, theirs = types.cross(pairs.a, types, pairs.b)
-    known = np.bincount(pair, minlength=len(pairs.a)) > 0
-    return where_known(known, np.bincount(pair[mine == theirs], minlength=len(pairs.a)).clip(0, 3))
+    shared = clip(pairs.units.total("types", "types"), 0, 3)
+    return where_known(pairs.units.have("types", "types"), shared)
 
 
 @group.feature("0 to 1", "a wheel", "the car")
@@ -194,46 +179,39 @@ def has_part(pairs: MinedPairs) -> Column:
 @group.feature("0 to 1", "a flat", "the kitchen")
 def has_part_synonym(pairs: MinedPairs) -> Column:
     """The confidence that the anaphor is a part of any WordNet synonym of the antecedent."""
-    mined = pairs.mined
-    pair, part, whole = mined.terms.cross(pairs.b, mined.synonyms, pairs.a)
-    found, fact = mined.facts.find(part, mined.synonyms.keys[whole])
-    is_part = np.isin(mined.facts["relation"][fact], PART_OF)
-    best = highest(len(pairs.a), pair[found[is_part]], mined.facts["confidence"][fact[is_part]])
-    return where_known(mined.has_wholes[pairs.b] & (mined.synonyms.sizes[pairs.a] > 0), best)
+    best = pairs.backward.pairs.scores("wholes", "synonyms", SCORES)[PART]
+    return where_known(pairs.b.has_wholes & pairs.units.have("synonyms", None), best)
 
 
 @group.feature("any", "a wheel", "the car")
 def part_of_smoothed(pairs: MinedPairs) -> Column:
     """The smoothed part-of score."""
-    return pairs.forward.smoothed(Relation.PART)
+    return pairs.forward.smoothed(Relation.PART, "part", "whole")
 
 
 @group.feature("any", "a car", "the wheel")
 def has_part_smoothed(pairs: MinedPairs) -> Column:
     """The same, the other way round."""
-    return pairs.backward.smoothed(Relation.PART)
+    return pairs.backward.smoothed(Relation.PART, "part", "whole")
 
 
 @group.feature("0 or more", "a doctor", "the patient")
 def association(pairs: MinedPairs) -> Column:
     """Their PPMI within a window of text, if either is among the other's strongest associates."""
-    sides = (pairs.forward, pairs.backward)
-    strength = np.maximum(*(side.score("ppmi", Relation.ASSOCIATED) for side in sides))
-    known = pairs.mined.has_associates
-    return where_known(known[pairs.a] | known[pairs.b], strength)
+    strength = greater(pairs.forward.scores[ASSOCIATED], pairs.backward.scores[ASSOCIATED])
+    return where_known(pairs.a.has_associates | pairs.b.has_associates, strength)
 
 
 @group.feature("-1 to 1", "a doctor", "the hospital")
 def association_cosine(pairs: MinedPairs) -> Column:
     """The cosine between the words that surround each."""
-    return pairs.mined.cosine(Space.ASSOCIATION, pairs.a, pairs.b)
+    return pairs.units.cosine("association", "association")
 
 
 @group.feature("0 or more", "an album", "the song")
 def follows(pairs: MinedPairs) -> Column:
     """The PPMI of Bunescu's pattern "... ANTECEDENT. The ANAPHOR ..."."""
-    strength = pairs.backward.score("ppmi", Relation.FOLLOWS)
-    return where_known(pairs.mined.has_associates[pairs.b], strength)
+    return where_known(pairs.b.has_associates, pairs.backward.scores[FOLLOWS])
 
 
 @group.feature("0 to 1", "a town", "the city")
@@ -251,38 +229,28 @@ def thesaurus_rank_back(pairs: MinedPairs) -> Column:
 @group.feature("0 to 1", "a town", "the city")
 def thesaurus_overlap(pairs: MinedPairs) -> Column:
     """The share of those ten that the two have in common."""
-    lists, terms = pairs.mined.neighbours, pairs.forward
-    shared = np.bincount(lists.meet(terms.term, lists, terms.other).pair, None, len(terms.pair))
-    known = pairs.mined.has_neighbours
-    overlap = highest(len(pairs.a), terms.pair, shared / NEIGHBOURS)
-    return where_known(known[pairs.a] & known[pairs.b], overlap)
+    overlap = pairs.units.most_shared("neighbours", "neighbours") / NEIGHBOURS
+    return where_known(pairs.units.have("neighbours", "neighbours"), overlap)
 
 
 @group.feature("-1 to 1", "a company", "the firm")
 def cosine(pairs: MinedPairs) -> Column:
     """The cosine between their grammatical contexts."""
-    return pairs.mined.cosine(Space.THESAURUS, pairs.a, pairs.b)
+    return pairs.units.cosine("thesaurus", "thesaurus")
 
 
 @group.feature("0 to 1", "the French fleet", "the British fleet")
 def modifier_clash(pairs: MinedPairs) -> Column:
     """The confidence that a modifier of one is an alternative to a modifier of the other.
     Unknown unless both have modifiers."""
-    pair, mine, theirs = pairs.modifiers
-    contrasts = pairs.mined.contrasts
-    found, position = contrasts.find(mine, pairs.mined.modifiers.keys[theirs])
-    clash = highest(len(pairs.a), pair[found], contrasts["confidence"][position])
-    return where_known(np.bincount(pair, contrasts.sizes[mine], len(pairs.a)) > 0, clash)
+    (clash,) = pairs.units.scores("contrasts", "modifiers", 1)
+    return where_known(pairs.units.have("contrasts", "modifiers"), clash)
 
 
 @group.feature("-1 to 1", "the northern side", "the southern side")
 def modifier_cosine(pairs: MinedPairs) -> Column:
     """The best cosine between two different modifiers, one of each. Alternatives score high."""
-    pair, mine, theirs = (
-        part[pairs.modifiers[1] != pairs.modifiers[2]] for part in pairs.modifiers
-    )
-    vectors = pairs.mined.modifier_vectors
-    return _best_known(len(pairs.a), pair, vectors.dot(mine, vectors, theirs))
+    return clip(pairs.units.best_dot("modifier_vectors", "modifier_vectors"), -1, 1)
 
 
 @group.feature("0 to 1", "Johann Sebastian Bach")
@@ -301,7 +269,7 @@ def frequency(mined: MinedData) -> Column:
 @group.feature("0 to 1", "Bach")
 def type_confidence(mined: MinedData) -> Column:
     """The confidence of its surest is-a fact."""
-    return mined.type_confidence
+    return np.array([types[0][1] if types else np.nan for types in mined.types])
 
 
 def _likeness(column: int) -> Callable[[MinedData], Column]:
@@ -337,7 +305,7 @@ def _reasons(mined: MinedData, antecedent: int, anaphor: int) -> Iterator[Reason
     if not any(relation is Relation.ASSOCIATED for relation, _ in found):
         backward[Relation.ASSOCIATED] = forward[Relation.ASSOCIATED]
     found += fact_reasons(batch, group, second.terms, first.terms, backward)
-    synonyms = set(mined.synonyms.lists[antecedent]) - set(first.terms)
+    synonyms = mined.synonyms(antecedent) - set(first.terms)
     by_synonym = dict.fromkeys(PART_OF, ("has_part_synonym",))
     found += list(fact_reasons(batch, group, second.terms, synonyms, by_synonym))[:1]
     clash = {Relation.CONTRAST: ["modifier_clash"]}
@@ -361,10 +329,13 @@ def _reasons(mined: MinedData, antecedent: int, anaphor: int) -> Iterator[Reason
 
 def _nearest_type(mined: MinedData, antecedent: int, anaphor: int) -> Iterator[Reason]:
     """The is-a fact behind `type_cosine`, when it is about a word much like the anaphor."""
-    _, kinds = mined.types.members(np.array([antecedent]))
-    cosines = mined.type_vectors.dot(kinds, mined.head_vectors, np.full(len(kinds), anaphor))
-    if (cosines > 0.4).any():
-        kind = mined.types.ids[kinds[np.nanargmax(cosines)]]
+    first, second = (mined.records.records[unit] for unit in (antecedent, anaphor))
+    cosines = {
+        kind: np.vecdot(vector, head)
+        for kind, (vector, _) in first.type_vectors.items()
+        for head, _ in second.head_vector.values()
+    }
+    if cosines and cosines[kind := max(cosines, key=cosines.__getitem__)] > 0.4:
         features = dict.fromkeys(IS_A, ("type_cosine", "hypernym_smoothed"))
         found = fact_reasons(mined.batch, group, mined.units[antecedent].terms, [kind], features)
         yield from [reason for _, reason in found][:1]

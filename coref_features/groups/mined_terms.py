@@ -1,16 +1,24 @@
 """What the mined features need of each term, loaded a batch at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from itertools import accumulate, pairwise
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from coref_features.groups.lexical import FACT_COLUMNS, TermLists, Vectors, term_bags
+from coref_features.groups.corrections import denials_of
+from coref_features.groups.lexical import (
+    Vector,
+    Vectors,
+    first_vectors,
+    load_vectors,
+    score_bags,
+)
+from coref_features.groups.records import Records, Units, Weights
 from coref_features.groups.wordnet_words import Senses, senses_of
 from coref_features.lookup.backoff import Lookup
-from coref_features.lookup.bags import Bag, Bags, Column, Indices, highest
+from coref_features.lookup.bags import UNKNOWN, Bag, Column, Indices, term_key, term_keys
 from coref_features.lookup.batch import Batch
 from coref_features.lookup.entities import names_of
 from extractors.base.terms import term_id
@@ -20,7 +28,18 @@ from kb.read.knowledge import Knowledge
 from kb.read.records import TermRows
 from kb.schema.relations import IS_A, PART_OF, Relation, Space
 
-_RELATIONS = (*IS_A, *PART_OF, Relation.ASSOCIATED, Relation.FOLLOWS)
+V = TypeVar("V")
+
+# The columns of a term's scores. One for each of `FAMILIES` follows, and one for other patterns.
+HYPERNYM, INSTANCE, PART, ASSOCIATED, FOLLOWS, RANK, FIRST_FAMILY = range(7)
+_COLUMN_OF = {
+    Relation.HYPERNYM: HYPERNYM,
+    Relation.INSTANCE: INSTANCE,
+    **dict.fromkeys(PART_OF, PART),
+    Relation.ASSOCIATED: ASSOCIATED,
+    Relation.FOLLOWS: FOLLOWS,
+}
+_COLUMNS = np.array([_COLUMN_OF.get(number, -1) for number in range(max(Relation) + 1)])  # type: ignore[call-overload]
 
 # Lists are cut to these lengths, so that a build which keeps more gives the same values.
 NEIGHBOURS = 10
@@ -47,13 +66,15 @@ FAMILIES = {
     "definition": ("first sentence", "category"),
 }
 _FAMILY_OF = {name: n for n, names in enumerate(FAMILIES.values()) for name in names}
+SCORES = FIRST_FAMILY + len(FAMILIES) + 1
 
 
 Types = tuple[tuple[int, float], ...]  # what a term most surely is, and how surely
 
 
 class _Facts(NamedTuple):
-    bag: Bag
+    scores: Bag
+    neighbours: frozenset[int]
     types: Types
     has_types: bool
     has_wholes: bool
@@ -68,6 +89,34 @@ class MinedUnit(NamedTuple):
     senses: Senses | None
 
 
+class MinedRecord(NamedTuple):
+    keys: tuple[int, ...]  # of its terms
+    scores: dict[int, Bag]
+    wholes: dict[int, Bag]  # the scores of those of its terms that are parts of something
+    has_types: bool
+    has_wholes: bool
+    has_associates: bool
+    is_corrected: bool
+    synonyms: tuple[int, ...]  # the keys of the common nouns that share any of its WordNet senses
+    neighbours: dict[int, frozenset[int]]
+    types: Weights  # what it most surely is, and by how many facts
+    type_vectors: dict[int, Vector]
+    head_vector: dict[int, Vector]  # that of its broadest term: "school" for "the high school"
+    modifiers: tuple[int, ...]  # their keys
+    contrasts: dict[int, Bag]
+    modifier_vectors: dict[int, Vector]
+    # Its vector in each of `_SPACES`.
+    thesaurus: Vector | None
+    association: Vector | None
+    hyponym: Vector | None
+    hypernym: Vector | None
+    part: Vector | None
+    whole: Vector | None
+
+
+_SPACES = [int(Space[name.upper()]) for name in MinedRecord._fields[-6:]]
+
+
 def _load_units(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, MinedUnit]:
     senses = dict(zip(batch.lookups, senses_of(batch), strict=True))
     return {lookup: _unit(lookup, senses[lookup]) for lookup in lookups if lookup.attested}
@@ -79,21 +128,37 @@ def _unit(lookup: Lookup, senses: Senses | None) -> MinedUnit:
 
 
 def _load_facts(batch: Batch, ids: list[int]) -> dict[int, _Facts]:
-    rows = batch.knowledge.fact_rows(ids, _RELATIONS)
+    rows = batch.knowledge.fact_rows(ids, _COLUMN_OF)
     owner = np.repeat(np.arange(len(rows.terms)), np.array(rows.sizes, dtype=np.intp))
+    relation, confidence, ppmi = rows.values.T
+    column = _COLUMNS[relation.astype(np.intp)]
+    near = batch.knowledge.neighbour_rows(ids, NEIGHBOURS)
+    scores = score_bags(
+        (rows, column, np.where(column < ASSOCIATED, confidence, ppmi)),
+        (near, np.full(len(near.other), RANK), 1 / near.values[:, 0]),
+        _families(batch, ids),
+    )
+    keys, spans = term_keys(near.other).tolist(), pairwise(accumulate(near.sizes, initial=0))
+    neighbours = {t: frozenset(keys[a:b]) for t, (a, b) in zip(near.terms, spans, strict=True)}
+    is_a = np.flatnonzero(column <= INSTANCE)
+    marks = np.zeros((len(rows.terms), 3), dtype=bool)
+    for place, chosen in enumerate((is_a, column == PART, column == ASSOCIATED)):
+        marks[owner[chosen], place] = True
+    marked = dict(zip(rows.terms, marks.tolist(), strict=True))
+    types = dict(zip(rows.terms, _surest_types(rows, owner, is_a), strict=True))
+    return {
+        term: _Facts(
+            bag,
+            neighbours.get(term, frozenset()),
+            types.get(term, ()),
+            *marked.get(term, (False, False, False)),
+        )
+        for term, bag in scores.items()
+    }
 
-    def having(*relations: Relation) -> list[bool]:
-        owners = owner[np.isin(rows.values[:, 0], relations)]
-        return (np.bincount(owners, minlength=len(rows.terms)) > 0).tolist()
 
-    marks = having(*IS_A), having(*PART_OF), having(Relation.ASSOCIATED)
-    loaded = map(_Facts, term_bags(rows).values(), _surest_types(rows, owner), *marks)
-    return dict(zip(rows.terms, loaded, strict=True))
-
-
-def _surest_types(rows: TermRows, owner: Indices) -> list[Types]:
-    relation, confidence, _ = rows.values.T
-    is_a = np.flatnonzero(np.isin(relation, IS_A))
+def _surest_types(rows: TermRows, owner: Indices, is_a: Indices) -> list[Types]:
+    confidence = rows.values[:, 1]
     is_a = is_a[np.lexsort((rows.other[is_a], -confidence[is_a], owner[is_a]))]
     rank = np.arange(len(is_a)) - owner[is_a].searchsorted(owner[is_a])
     best = (column[is_a[rank < _TYPES]].tolist() for column in (owner, rows.other, confidence))
@@ -103,49 +168,105 @@ def _surest_types(rows: TermRows, owner: Indices) -> list[Types]:
     return types
 
 
-def _load_families(batch: Batch, ids: list[int]) -> dict[int, Bag]:
+def _families(batch: Batch, ids: list[int]) -> tuple[TermRows, Indices, Column]:
     rows, patterns = batch.knowledge.pattern_rows(ids, IS_A)
-    family = np.full(len(patterns), -1)
-    for used in set(rows.values.ravel().tolist()):
-        family[used] = _FAMILY_OF.get(base_pattern(patterns[used]), -1)
-    return term_bags(rows._replace(values=family[rows.values]))
+    found_by = rows.values[:, 0]
+    family = np.zeros(len(patterns), dtype=np.intp)
+    for used in np.unique(found_by).tolist():
+        family[used] = _FAMILY_OF.get(base_pattern(patterns[used]), len(FAMILIES))
+    return rows, FIRST_FAMILY + family[found_by], np.ones(len(found_by), dtype=np.float32)
 
 
-def _load_synonyms(batch: Batch, words: list[Senses]) -> dict[Senses, list[int]]:
+def _load_synonyms(batch: Batch, words: list[Senses]) -> dict[Senses, tuple[int, ...]]:
     found = batch.knowledge.synonyms({sense for senses in words for sense in senses})
-    ids = {w: term_id(w, False) for w in set().union(*found.values()) if w.islower()}
+    keys = {w: term_key(term_id(w, False)) for w in set().union(*found.values()) if w.islower()}
     return {
-        senses: list({ids[word] for sense in senses for word in found[sense] if word in ids})
+        senses: tuple({keys[word] for sense in senses for word in found[sense] if word in keys})
         for senses in words
     }
 
 
 def _load_contrasts(batch: Batch, ids: list[int]) -> dict[int, Bag]:
-    return term_bags(batch.knowledge.fact_rows(ids, [Relation.CONTRAST]))
+    rows = batch.knowledge.fact_rows(ids, [Relation.CONTRAST])
+    return score_bags((rows, np.zeros(len(rows.other), dtype=np.intp), rows.values[:, 1]))
 
 
-def _load_neighbours(batch: Batch, ids: list[int]) -> dict[int, Bag]:
-    return term_bags(batch.knowledge.neighbour_rows(ids, NEIGHBOURS))
+def _types_of(batch: Batch, units: list[MinedUnit]) -> tuple[dict[int, _Facts], list[Types]]:
+    """The facts of the units' terms, and what each unit most surely is."""
+    facts = batch.load(_load_facts, (term for unit in units for term in unit.terms))
+    types = {term: own.types for term, own in facts.items()}
+    return facts, [next(filter(None, map(types.get, unit.terms)), ()) for unit in units]
 
 
-def shared_name_facts(batch: Batch, names: Indices, others: Indices) -> Column:
+def _among(found: Mapping[int, V], terms: Iterable[int]) -> dict[int, V]:
+    return {term: found[term] for term in terms if term in found}
+
+
+def _load_records(batch: Batch, units: list[MinedUnit]) -> dict[MinedUnit, MinedRecord]:
+    facts, types = _types_of(batch, units)
+    modifiers = [term for unit in units for term in unit.modifiers]
+    contrasts, denials = batch.load(_load_contrasts, modifiers), denials_of(batch)
+    synonyms = batch.load(_load_synonyms, filter(None, (unit.senses for unit in units)))
+    ids = [*(t for unit in units for t in unit.terms), *(t for own in types for t, _ in own)]
+    vectors, space = batch.load(load_vectors, ids + modifiers), int(Space.THESAURUS)
+    thesaurus = {term: own[space] for term, own in vectors.items() if space in own}
+    records = {}
+    for unit, surest in zip(units, types, strict=True):
+        own, kinds = _among(facts, unit.terms), [term for term, _ in surest]
+        heads = [term for term in unit.terms if term in thesaurus]
+        has_types = has_wholes = has_associates = False
+        for each in own.values():
+            has_types |= each.has_types
+            has_wholes |= each.has_wholes
+            has_associates |= each.has_associates
+        records[unit] = MinedRecord(
+            tuple(map(term_key, unit.terms)),
+            {term: each.scores for term, each in own.items()},
+            {term: each.scores for term, each in own.items() if each.has_wholes},
+            has_types,
+            has_wholes,
+            has_associates,
+            denials.concern(unit.terms),
+            synonyms.get(unit.senses or (), ()),
+            {term: each.neighbours for term, each in own.items() if each.neighbours},
+            {term_key(kind): kinds.count(kind) for kind in kinds},
+            _among(thesaurus, kinds),
+            {-term: thesaurus[term] for term in heads[-1:]},  # negated, so as to meet its own term
+            tuple(map(term_key, unit.modifiers)),
+            _among(contrasts, unit.modifiers),
+            _among(thesaurus, unit.modifiers),
+            *map(first_vectors(unit.terms, vectors).get, _SPACES),
+        )
+    return records
+
+
+class _SharedName(NamedTuple):
+    scores: dict[int, Bag]
+    keys: tuple[int, ...]
+
+
+def _load_shared_names(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, _SharedName]:
+    rarer = (each for each in lookups if each.sense and not each.sense.is_usual)
+    names = {each: [names_of(each.phrase)[-1].id] for each in rarer}
+    facts = batch.load(_load_facts, (term for (term,) in names.values()))
+    scores = {term: own.scores for term, own in facts.items()}
+    return {
+        each: _SharedName(
+            _among(scores, names.get(each, ())), tuple(term_key(t.id) for t in each.attested)
+        )
+        for each in lookups
+    }
+
+
+def shared_name_facts(batch: Batch, names: Units, others: Units) -> Column:
     """For pairs of lookups, the instance facts of a name that was looked up as a rarer sense.
 
     They are about any of its bearers, but "customers such as Ford" is to be found nowhere else.
     """
-    is_rarer = [bool(each.sense and not each.sense.is_usual) for each in batch.lookups]
-    if not any(is_rarer):
-        return np.full(len(names), np.nan, np.float32)
-    written = zip(batch.lookups, is_rarer, strict=True)
-    terms = TermLists([[names_of(each.phrase)[-1].id] if rarer else [] for each, rarer in written])
-    nouns = TermLists([[term.id for term in each.attested] for each in batch.lookups])
-    facts = terms.bags(
-        {t: f.bag for t, f in batch.load(_load_facts, terms.ids).items()}, FACT_COLUMNS
-    )
-    pair, term, noun = terms.cross(names, nouns, others)
-    found, fact = facts.find(term, nouns.keys[noun])
-    is_a = facts["relation"][fact] == Relation.INSTANCE
-    return highest(len(names), pair[found[is_a]], facts["confidence"][fact[is_a]], np.nan)
+    if not any(each.sense and not each.sense.is_usual for each in batch.lookups):
+        return UNKNOWN  # type: ignore[return-value]
+    pairs = Records(batch.of_lookups(_load_shared_names)).between(names, others)
+    return pairs.scores("scores", "keys", SCORES, np.nan)[INSTANCE]
 
 
 class MinedTerms:
@@ -154,107 +275,28 @@ class MinedTerms:
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self.units, self.unit = batch.units(batch.of_lookups(_load_units))
-        self.terms = TermLists([unit.terms for unit in self.units])
-        self.modifiers = TermLists([unit.modifiers for unit in self.units])
-        self._spaces: dict[Space, Vectors] = {}
 
     @cached_property
-    def _facts(self) -> dict[int, _Facts]:
-        return self.batch.load(_load_facts, self.terms.ids)
+    def records(self) -> Records[MinedRecord]:
+        found = self.batch.load(_load_records, self.units)
+        return Records([found[unit] for unit in self.units])
 
     @cached_property
-    def facts(self) -> Bags:
-        return self.terms.bags({t: facts.bag for t, facts in self._facts.items()}, FACT_COLUMNS)
-
-    @cached_property
-    def families(self) -> Bags:
-        return self.terms.bags(self.batch.load(_load_families, self.terms.ids), ["family"])
-
-    @cached_property
-    def synonyms(self) -> TermLists:
-        """The common nouns that share any of each unit's WordNet senses."""
-        found = self.batch.load(_load_synonyms, filter(None, (unit.senses for unit in self.units)))
-        return TermLists([found.get(unit.senses or (), ()) for unit in self.units])
-
-    def _units_with(self, kind: str) -> NDArray[np.bool_]:
-        marked = [t in self._facts and getattr(self._facts[t], kind) for t in self.terms.ids]
-        return self.terms.any_of(np.array(marked, dtype=bool))
-
-    @cached_property
-    def has_types(self) -> NDArray[np.bool_]:
-        return self._units_with("has_types")
-
-    @cached_property
-    def has_wholes(self) -> NDArray[np.bool_]:
-        return self._units_with("has_wholes")
-
-    @cached_property
-    def has_associates(self) -> NDArray[np.bool_]:
-        return self._units_with("has_associates")
-
-    @cached_property
-    def _types(self) -> list[Types]:
-        types = {term: facts.types for term, facts in self._facts.items()}
-        return [next(filter(None, map(types.get, unit.terms)), ()) for unit in self.units]
-
-    @cached_property
-    def types(self) -> TermLists:
+    def types(self) -> list[Types]:
         """What each unit most surely is: Bach is a composer and a musician."""
-        return TermLists([[term for term, _ in types] for types in self._types])
-
-    @cached_property
-    def type_confidence(self) -> Column:
-        return np.array([types[0][1] if types else np.nan for types in self._types])
-
-    @cached_property
-    def contrasts(self) -> Bags:
-        return self.modifiers.bags(
-            self.batch.load(_load_contrasts, self.modifiers.ids), FACT_COLUMNS
-        )
-
-    @cached_property
-    def neighbours(self) -> Bags:
-        return self.terms.bags(self.batch.load(_load_neighbours, self.terms.ids), ["rank"])
-
-    @cached_property
-    def has_neighbours(self) -> NDArray[np.bool_]:
-        return self.terms.any_of(self.neighbours.sizes > 0)
-
-    @cached_property
-    def _vectors(self) -> dict[int, dict[int, bytes]]:
-        ids = [*self.terms.ids, *self.types.ids, *self.modifiers.ids, *_ANCHOR_IDS]
-        return self.batch.ask(Knowledge.vectors, ids)
-
-    def _first(self, lists: Iterable[Sequence[int]], space: Space) -> Vectors:
-        return Vectors.first(lists, self._vectors, space)
-
-    def vectors(self, space: Space) -> Vectors:
-        """A row for each unit."""
-        if space not in self._spaces:
-            self._spaces[space] = self._first(self.terms.lists, space)
-        return self._spaces[space]
-
-    @cached_property
-    def type_vectors(self) -> Vectors:
-        """A row for each of `types.ids`."""
-        return self._first(zip(self.types.ids), Space.THESAURUS)
-
-    @cached_property
-    def head_vectors(self) -> Vectors:
-        """A row for each unit, which takes its broadest term: "school" for "the high school"."""
-        return self._first((terms[::-1] for terms in self.terms.lists), Space.THESAURUS)
-
-    @cached_property
-    def modifier_vectors(self) -> Vectors:
-        """A row for each of `modifiers.ids`."""
-        return self._first(zip(self.modifiers.ids), Space.THESAURUS)
+        return _types_of(self.batch, self.units)[1]
 
     @cached_property
     def likeness(self) -> Column:
         """Each unit's cosine with each anchor. A name with no vector takes that of its type."""
-        lists = zip(self.terms.lists, self.types.lists, strict=True)
-        vectors = self._first(([*terms, *types] for terms, types in lists), Space.THESAURUS)
-        return vectors.dot_all(self._first(zip(_ANCHOR_IDS), Space.THESAURUS)).clip(-1, 1)
+        units = zip(self.units, self.types, strict=True)
+        lists = [[*unit.terms, *(term for term, _ in types)] for unit, types in units]
+        ids = [*(term for terms in lists for term in terms), *_ANCHOR_IDS]
+        found = self.batch.ask(Knowledge.vectors, ids)
+        anchors = Vectors.first(zip(_ANCHOR_IDS), found, Space.THESAURUS)
+        return Vectors.first(lists, found, Space.THESAURUS).dot_all(anchors).clip(-1, 1)
 
-    def cosine(self, space: Space, units: Indices, others: Indices) -> Column:
-        return self.vectors(space).cosine(units, self.vectors(space), others)
+    def synonyms(self, unit: int) -> set[int]:
+        """The common nouns that share any of the unit's WordNet senses."""
+        found = self.batch.knowledge.synonyms(self.units[unit].senses or ())
+        return {term_id(w, False) for words in found.values() for w in words if w.islower()}

@@ -1,14 +1,16 @@
 """What the `referred` features need of each mention, loaded a batch at a time."""
 
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from coref_features.groups.corrections import is_blocked
+from coref_features.groups.corrections import Denials, denials_of
+from coref_features.groups.records import Records, Weights
 from coref_features.lookup.backoff import Lookup
-from coref_features.lookup.bags import Bag, Bags, Column, bags_of, number, term_keys
+from coref_features.lookup.bags import Column, term_key
 from coref_features.lookup.batch import Batch
 from extractors.base.terms import term_id
 from kb.databases.queries.base import grouped
@@ -24,31 +26,47 @@ _LEAST_USES = 3
 _HEAD_OF_NAME = 0.8  # that Harvard University is a university
 _BY_HYPERNYM, _BY_NEIGHBOUR = 0.8, 0.6
 
-Weights = dict[int, float]  # by term
+TermWeights = dict[int, float]
 
 
 class ReferredUnit(NamedTuple):
     names: tuple[int, ...]
-    types: Weights
+    types: TermWeights
     noun: int  # a description's head, or 0
+
+    @property
+    def own_terms(self) -> tuple[int, ...]:
+        """A name's terms, or a description's nouns."""
+        return self.names or (tuple(self.types) if self.noun else ())
 
 
 class TypeProfile(NamedTuple):
     """The nouns that things of one type are referred to by."""
 
-    bag: Bag  # with `PROFILE_COLUMNS`
-    related: Weights  # the types that it borrows nouns from
+    own: Weights
+    borrowed: Weights
+    share: Weights
+    related: TermWeights  # the types that it borrows nouns from
 
 
-PROFILE_COLUMNS = ("own", "borrowed", "share")
+class ReferredRecord(NamedTuple):
+    noun: Weights  # a description's head
+    like_nouns: Weights  # the nouns that are used most like that
+    by_name: Weights  # the nouns that its name is referred to by
+    has_types: bool
+    is_corrected: bool
+    # Its types' profiles, each as sure as the type is.
+    own: Weights
+    borrowed: Weights
+    share: Weights
 
 
 def _strongest(
     batch: Batch, ids: Iterable[int], relations: Iterable[Relation], least: float, most: int
 ) -> dict[int, list[FactScores]]:
-    facts = batch.knowledge.fact_scores(ids, relations)
-    facts = sorted(facts, key=lambda fact: (-fact.confidence, fact.other))
-    found = grouped((fact.term, fact) for fact in facts if fact.confidence >= least)
+    facts = [f for f in batch.knowledge.fact_scores(ids, relations) if f.confidence >= least]
+    facts.sort(key=lambda fact: (-fact.confidence, fact.other))
+    found = grouped((fact.term, fact) for fact in facts)
     return {term: own[:most] for term, own in found.items()}
 
 
@@ -80,7 +98,7 @@ def _load_units(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, ReferredUni
     lookups = [each for each in lookups if each.phrase.kind in ("name", "nominal")]
     names = {each: tuple(t.id for t in each.attested if t.is_name) for each in lookups}
     kinds = batch.load(_load_kinds, (term for terms in names.values() for term in terms))
-    units = {}
+    units, denials = {}, denials_of(batch)
     for lookup, own in names.items():
         nouns = [term.id for term in lookup.attested if not term.is_name]
         if lookup.phrase.kind == "nominal" or lookup.is_common_noun:
@@ -90,7 +108,7 @@ def _load_units(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, ReferredUni
         types = list(_entity_types(lookup))
         types = types or [(f.other, f.confidence) for term in own for f in kinds.get(term, ())]
         types += [(noun, _HEAD_OF_NAME) for noun in nouns]
-        units[lookup] = ReferredUnit(own, _allowed(batch, own, _best(types, _TYPES)), 0)
+        units[lookup] = ReferredUnit(own, _allowed(denials, own, _best(types, _TYPES)), 0)
     return units
 
 
@@ -102,21 +120,23 @@ def _entity_types(lookup: Lookup) -> Iterator[tuple[int, float]]:
                     yield term_id(noun, False), weight * fact.confidence
 
 
-def _best(weighted: Iterable[tuple[int, float]], most: int | None = None) -> Weights:
-    best: Weights = {}
+def _best(weighted: Iterable[tuple[int, float]], most: int) -> TermWeights:
+    best: TermWeights = {}
     for term, weight in sorted(weighted, key=lambda each: (-each[1], each[0])):
         best.setdefault(term, weight)
     return dict(list(best.items())[:most])
 
 
 def _allowed(
-    batch: Batch, terms: Iterable[int], others: Weights, relation: Relation = Relation.INSTANCE
-) -> Weights:
+    denials: Denials,
+    terms: Sequence[int],
+    others: TermWeights,
+    relation: Relation = Relation.INSTANCE,
+) -> TermWeights:
     """What a correction takes away must not come back by another way."""
-    ids = np.fromiter(others, np.int64, len(others))
-    for term in terms:
-        ids = ids[~is_blocked(batch, relation, np.full(len(ids), term), ids)]
-    return {other: others[other] for other in ids.tolist()}
+    if not denials.concern(terms):
+        return others
+    return {o: weight for o, weight in others.items() if not denials.block(relation, terms, [o])}
 
 
 def load_profiles(batch: Batch, ids: list[int]) -> dict[int, TypeProfile]:
@@ -124,80 +144,84 @@ def load_profiles(batch: Batch, ids: list[int]) -> dict[int, TypeProfile]:
     above = {t: {f.other: _BY_HYPERNYM * f.confidence for f in kinds.get(t, ())} for t in ids}
     related = {t: dict.fromkeys(neighbours.get(t, ()), _BY_NEIGHBOUR) | above[t] for t in ids}
     facts = batch.load(load_nouns, set(ids).union(*related.values()))
-    usage = batch.ask(Knowledge.descriptions, ids)
-    tables = []
+    usage, denials = batch.ask(Knowledge.descriptions, ids), denials_of(batch)
+    profiles = {}
     for term in ids:
         own = {fact.other: fact.confidence for fact in facts.get(term, ())} | {term: 1.0}
         uses = {fact.other: fact.times * fact.confidence for fact in facts.get(term, ())}
         uses[term] = usage[term].as_own_type if term in usage else 0
-        lent = (
-            (fact.other, weight * fact.confidence)
-            for other, weight in related[term].items()
-            for fact in facts.get(other, ())
-        )
-        borrowed = _best([*lent, *above[term].items()])
-        nouns = list(_allowed(batch, [term], own | borrowed, Relation.REFERRED))
         total = sum(uses.values()) + 1
-        tables.append(
-            [
-                (key, own.get(noun, 0), borrowed.get(noun, 0), uses.get(noun, 0) / total)
-                for noun, key in zip(nouns, term_keys(nouns).tolist(), strict=True)
-            ]
+        borrowed = dict(above[term])
+        for other, weight in related[term].items():
+            for fact in facts.get(other, ()):
+                if (lent := weight * fact.confidence) > borrowed.get(fact.other, 0):
+                    borrowed[fact.other] = lent
+        tables = own, borrowed, {noun: times / total for noun, times in uses.items()}
+        own, borrowed, share = (
+            _by_key(_allowed(denials, [term], table, Relation.REFERRED)) for table in tables
         )
-    bags = bags_of(tables, len(PROFILE_COLUMNS))
-    return {term: TypeProfile(bag, related[term]) for term, bag in zip(ids, bags, strict=True)}
+        profiles[term] = TypeProfile(own, borrowed, share, related[term])
+    return profiles
 
 
-def _weighted_bags(rows: list[Weights], keys: Iterable[int]) -> Bags:
-    weights = [weight for row in rows for weight in row.values()]
-    return Bags.of(list(map(len, rows)), list(keys), weights, ["weight"])
+def _by_key(weights: TermWeights) -> Weights:
+    """Rounded to float32, as features are."""
+    return dict(zip(map(term_key, weights), array("f", weights.values()), strict=True))
+
+
+def _any_of(weighted: Sequence[tuple[Weights, float]]) -> Weights:
+    if len(weighted) == 1 and weighted[0][1] == 1:
+        return weighted[0][0]
+    best: Weights = {}
+    for table, weight in weighted:
+        for key, value in table.items():
+            if weight * value > best.get(key, 0):
+                best[key] = weight * value
+    return best
+
+
+def _load_records(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, ReferredRecord]:
+    known = dict(zip(batch.lookups, batch.of_lookups(_load_units), strict=True))
+    units = {lookup: unit for lookup in lookups if (unit := known[lookup])}
+    profiles = batch.load(load_profiles, (term for unit in units.values() for term in unit.types))
+    facts = batch.load(load_nouns, (term for unit in units.values() for term in unit.names))
+    near = batch.load(_load_neighbours, (unit.noun for unit in units.values() if unit.noun))
+    denials, records = denials_of(batch), {}
+    for lookup, unit in units.items():
+        named = sorted((f.confidence, f.other) for t in unit.names for f in facts.get(t, ()))
+        types = list(
+            zip(map(profiles.__getitem__, unit.types), array("f", unit.types.values()), strict=True)
+        )
+        records[lookup] = ReferredRecord(
+            {term_key(unit.noun): 1} if unit.noun else {},
+            dict.fromkeys(map(term_key, near.get(unit.noun, ())), _BY_NEIGHBOUR),
+            {term_key(noun): confidence for confidence, noun in named},
+            bool(types),
+            denials.concern(unit.own_terms),
+            _any_of([(profile.own, weight) for profile, weight in types]),
+            _any_of([(profile.borrowed, weight) for profile, weight in types]),
+            _any_of([(profile.share, weight) for profile, weight in types]),
+        )
+    return records
+
+
+_NO_UNIT = ReferredUnit((), {}, 0)
+_NO_RECORD = ReferredRecord({}, {}, {}, False, False, {}, {}, {})
 
 
 class ReferredTerms:
     """Each part is loaded when a feature first asks for it. A unit is a lookup of the batch."""
 
     def __init__(self, batch: Batch) -> None:
-        self.batch, nothing = batch, ReferredUnit((), {}, 0)
-        found = batch.of_lookups(_load_units)
-        self.units = [unit or nothing for unit in found]
-        is_known = np.array([unit is not None for unit in found], dtype=bool)
-        self.unit = np.where(is_known[batch.lookup_index], batch.lookup_index, -1)
-        self.nouns = np.array([unit.noun for unit in self.units], np.int64)
+        self.batch, found = batch, batch.of_lookups(_load_units)
+        self.units, self.unit = [unit or _NO_UNIT for unit in found], batch.known_lookups(found)
 
     @cached_property
-    def by_name(self) -> Bags:
-        """For each unit, the nouns that its name is referred to by."""
-        facts = self.batch.load(load_nouns, (term for unit in self.units for term in unit.names))
-        rows = [
-            _best((f.other, f.confidence) for term in unit.names for f in facts.get(term, ()))
-            for unit in self.units
-        ]
-        return _weighted_bags(rows, term_keys([noun for row in rows for noun in row]))
-
-    @cached_property
-    def _numbered_types(self) -> tuple[list[int], np.ndarray]:
-        return number(term for unit in self.units for term in unit.types)
-
-    @cached_property
-    def types(self) -> Bags:
-        """For each unit, its types under their places in `profiles`."""
-        return _weighted_bags([unit.types for unit in self.units], self._numbered_types[1])
-
-    @cached_property
-    def profiles(self) -> Bags:
-        ids = self._numbered_types[0]
-        found = self.batch.load(load_profiles, ids)
-        return Bags.join([found[term].bag for term in ids], PROFILE_COLUMNS)
-
-    @cached_property
-    def like_nouns(self) -> Bags:
-        """For each description, the nouns that are used most like its own."""
-        found = self.batch.load(_load_neighbours, filter(None, self.nouns.tolist()))
-        rows = [dict.fromkeys(found.get(unit.noun, ()), _BY_NEIGHBOUR) for unit in self.units]
-        return _weighted_bags(rows, term_keys([noun for row in rows for noun in row]))
+    def records(self) -> Records[ReferredRecord]:
+        return Records([each or _NO_RECORD for each in self.batch.of_lookups(_load_records)])
 
     @cached_property
     def identity(self) -> Column:
-        found = self.batch.ask(Knowledge.descriptions, filter(None, self.nouns.tolist()))
+        found = self.batch.ask(Knowledge.descriptions, (u.noun for u in self.units if u.noun))
         rates = {noun: row.identity for noun, row in found.items() if row.uses >= _LEAST_USES}
         return np.array([rates.get(unit.noun, np.nan) for unit in self.units], np.float32)

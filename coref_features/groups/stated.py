@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from coref_features.groups.base import Group
+from coref_features.groups.base import Group, NothingKnown
 from coref_features.groups.entity_types import asked, offered, overlap
 from coref_features.groups.stated_units import StatedUnits, alias_key
 from coref_features.lookup.bags import Bags, Column, Indices, highest, where_known
@@ -67,7 +67,7 @@ class StatedPairs:
         return where_known(self.is_known & (sizes > 0), shares)
 
 
-group = Group("stated", StatedData)
+group = Group("stated", lambda batch: StatedData(batch) if batch.stated else NothingKnown(batch))
 
 
 @group.feature("0 to 1", "Corvel", "the firm")

@@ -31,12 +31,10 @@ Table = dict[str, float]
 
 
 class StatedUnits:
-    """Each part is loaded when a feature first asks for it. Without a text, there are no units."""
+    """Each part is loaded when a feature first asks for it."""
 
     def __init__(self, batch: Batch) -> None:
-        self.batch = batch
-        self.unit = batch.lookup_index if batch.stated else np.full(len(batch.mentions), -1)
-        self.lookups = batch.lookups if batch.stated else []
+        self.batch, self.unit, self.lookups = batch, batch.lookup_index, batch.lookups
         self.referents, self.stated = stated_of(batch)
         self.descriptions = list(map(_description, self.lookups))
         self.is_stated = np.array([each is not None for each in self.stated], dtype=bool)
@@ -144,7 +142,7 @@ class StatedUnits:
         fits = np.full((len(self.lookups), len(CLASSES) + 1), np.nan, np.float32)
         rows = agreement_rows(self.batch)
         for unit in np.flatnonzero(self.is_description).tolist():
-            shares = AgreementColumns(rows[unit].values[None]).classes[0].tolist()
+            shares = AgreementColumns(rows[unit].values).classes.tolist()
             head = self.lookups[unit].phrase.head
             fits[unit, :-1] = [noun_fit(kind, head, shares) for kind in CLASSES]
         return fits

@@ -1,19 +1,23 @@
 """Features from Wikipedia: aliases, the taxonomy, and the whole category graph."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from coref_features.groups.base import Group
+from coref_features.groups.common import CommonOfOne
+from coref_features.groups.records import Pairs, Units, known_best
 from coref_features.groups.wikipedia_pages import (
+    GRAPH_COLUMNS,
+    TAXONOMY_COLUMNS,
     TAXONOMY_LEVELS,
     PageGraphs,
     PageUnit,
     climb,
     graph_above,
 )
-from coref_features.lookup.bags import Bags, Column, Indices, Matches, highest, where_known
+from coref_features.lookup.bags import Column, greater, where_known
 from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
 from extractors.base.terms import term_id
@@ -22,130 +26,111 @@ from kb.read.wikipedia import Edge, Meaning
 
 
 class WikipediaData(PageGraphs):
-    def pairs(self, antecedents: Indices, anaphors: Indices) -> "WikipediaPairs":
-        return WikipediaPairs(self, antecedents, anaphors)
+    def pairs(self, antecedents: Units, anaphors: Units) -> "WikipediaPairs":
+        return WikipediaPairs(self.records.between(antecedents, anaphors))
 
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
-        return _reasons(self.pairs(np.array([antecedent]), np.array([anaphor])))
+        return _reasons(self, antecedent, anaphor)
 
 
 class Paths:
     """The ways in which pairs meet above themselves, in the taxonomy or the whole graph."""
 
-    def __init__(self, bags: Bags, a: Indices, b: Indices) -> None:
-        self.bags, self._size = bags, len(a)
-        placed = np.bincount(bags.owner, bags["steps"], len(bags.sizes)) > 0
-        self.known = placed[a] & placed[b]
-        pairs = np.flatnonzero(self.known)
-        found = bags.meet(a[pairs], bags, b[pairs])
-        self.common = Matches(pairs[found.pair], found.left, found.right)
-        self.length = bags["steps"][found.left] + bags["steps"][found.right]
+    def __init__(self, pairs: Pairs, field: str, columns: Sequence[str]) -> None:
+        self.known, self.common = pairs.have(field, field), pairs.meet(field, field, columns)
+        self.length = self.common.mine("steps") + self.common.theirs("steps")
 
-    def best(self, values: NDArray[np.floating]) -> Column:
-        return where_known(self.known, highest(self._size, self.common.pair, values))
+    def best(self, measure: Callable[[Column], Column]) -> Column:
+        """The highest measure of a path's length."""
+        values = measure(self.length) if len(self.length) else self.length
+        return where_known(self.known, self.common.best(values))
 
 
 class WikipediaPairs:
-    def __init__(self, known: WikipediaData, antecedents: Indices, anaphors: Indices) -> None:
-        self.known, self.a, self.b = known, antecedents, anaphors
-        self.taxonomy = Paths(known.taxonomy, antecedents, anaphors)
-        self.graph = Paths(known.graph, antecedents, anaphors)
-
-    def is_a(self, units: Indices, others: Indices) -> Column:
-        heads, kinds = self.known.heads, self.known.kinds
-        pair, head = heads.members(others)
-        found, kind = kinds.find(units[pair], heads.keys[head])
-        nearness = highest(len(units), pair[found], 1 / np.maximum(kinds["steps"][kind], 1))
-        return where_known((kinds.sizes[units] > 0) & (heads.sizes[others] > 0), nearness)
-
-    def demonym(self, units: Indices, others: Indices) -> Column:
-        places, articles = self.known.places, self.known.articles
-        found = places.meet(units, articles, others)
-        prior = highest(len(units), found.pair, articles["prior"][found.right])
-        return where_known((places.sizes[units] > 0) & (articles.sizes[others] > 0), prior)
+    def __init__(self, pairs: Pairs) -> None:
+        self.forward, self.backward = pairs, pairs.back()
+        self.taxonomy = Paths(pairs, "taxonomy", TAXONOMY_COLUMNS)
+        self.graph = Paths(pairs, "graph", GRAPH_COLUMNS)
 
 
-group = Group("wikipedia", WikipediaData)
+group = Group("wikipedia", WikipediaData, one_by_one=True)
 
 
 @group.feature("0 to 1", "the Internal Revenue Service", "the IRS")
 def alias(pairs: WikipediaPairs) -> Column:
     """Both can name one article: the geometric mean of their priors for it. 0 if they only name
     different ones."""
-    articles = pairs.known.articles
-    found = articles.meet(pairs.a, articles, pairs.b)
-    priors = np.sqrt(articles["prior"][found.left] * articles["prior"][found.right])
-    known = (articles.sizes[pairs.a] > 0) & (articles.sizes[pairs.b] > 0)
-    return where_known(known, highest(len(pairs.a), found.pair, priors))
+    return np.sqrt(known_best(pairs.forward, "articles", "articles"))
 
 
 @group.feature("0 to 1", "France", "the French republic")
 def demonym(pairs: WikipediaPairs) -> Column:
     """A word of one is the demonym of the other's article: the prior of that article."""
-    return np.fmax(pairs.demonym(pairs.a, pairs.b), pairs.demonym(pairs.b, pairs.a))
+    forward = known_best(pairs.forward, "places", "articles")
+    return greater(forward, known_best(pairs.backward, "places", "articles"))
 
 
 @group.feature("0 to 1", "Mumbai", "the city")
 def instance_of(pairs: WikipediaPairs) -> Column:
     """The anaphor's noun heads a category above the antecedent in the taxonomy: 1 over the links
     between, or 0."""
-    return pairs.is_a(pairs.a, pairs.b)
+    return known_best(pairs.forward, "kinds", "heads")
 
 
 @group.feature("0 to 1", "a city", "Mumbai")
 def has_instance(pairs: WikipediaPairs) -> Column:
     """The same, the other way round."""
-    return pairs.is_a(pairs.b, pairs.a)
+    return known_best(pairs.backward, "kinds", "heads")
 
 
 @group.feature("0 to 1", "the Ganges", "the Yamuna")
 def taxonomy_path(pairs: WikipediaPairs) -> Column:
     """1 / (1 + the fewest is-a links between their pages), or 0 if they do not meet within four
     levels."""
-    return pairs.taxonomy.best(1 / (1 + pairs.taxonomy.length))
+    return pairs.taxonomy.best(lambda length: 1 / (1 + length))
 
 
 @group.feature("0 to 1", "the Ganges", "the Yamuna")
 def taxonomy_wu_palmer(pairs: WikipediaPairs) -> Column:
     """Wu and Palmer's measure over the same paths, which favours meeting in a deep category."""
-    paths = pairs.taxonomy
-    depth = 2 * (paths.bags["depth"][paths.common.left] + 1)
-    return paths.best(depth / (depth + paths.length))
+
+    def measure(length: Column) -> Column:
+        depth = 2 * (pairs.taxonomy.common.mine("depth") + 1)
+        return depth / (depth + length)
+
+    return pairs.taxonomy.best(measure)
 
 
 @group.feature("0 to 2.31", "the Ganges", "the Yamuna")
 def taxonomy_leacock_chodorow(pairs: WikipediaPairs) -> Column:
     """Leacock and Chodorow's measure over the same paths, with a depth of five."""
-    return pairs.taxonomy.best(-np.log((pairs.taxonomy.length + 1) / (2 * TAXONOMY_LEVELS + 2)))
+    return pairs.taxonomy.best(lambda length: -np.log((length + 1) / (2 * TAXONOMY_LEVELS + 2)))
 
 
 @group.feature("0 to 1", "Mumbai", "Delhi")
 def graph_path(pairs: WikipediaPairs) -> Column:
     """1 / (1 + the fewest category links of any kind between their pages), or 0 if they do not
     meet within three levels."""
-    return pairs.graph.best(1 / (1 + pairs.graph.length))
+    return pairs.graph.best(lambda length: 1 / (1 + length))
 
 
 @group.feature("0 to 1", "Mumbai", "Delhi")
 def graph_overlap(pairs: WikipediaPairs) -> Column:
     """The categories within three levels of both, over the number for the one that has fewer."""
-    paths = pairs.graph
-    fewer = np.minimum(paths.bags.sizes[pairs.a], paths.bags.sizes[pairs.b])
-    return where_known(
-        paths.known, np.bincount(paths.common.pair, None, len(fewer)) / fewer.clip(1)
-    )
+    shared, a, b = pairs.graph.common.count, pairs.forward.a, pairs.forward.b
+    return where_known(pairs.graph.known, greater(shared / a.graph_size, shared / b.graph_size))
 
 
 @group.feature("0 to 1", "Bach")
 def prior(known: WikipediaData) -> Column:
     """The chance that it means its likeliest article."""
-    articles = known.articles
-    return highest(len(known.units), articles.owner, articles["prior"], np.nan)
+    priors = ([m.prior for m in unit.pages if not m.is_category] for unit in known.units)
+    return np.array([max(each, default=np.nan) for each in priors])
 
 
-def _reasons(pairs: WikipediaPairs) -> Iterator[Reason]:
-    known = pairs.known
-    first, second = known.units[pairs.a[0]], known.units[pairs.b[0]]
+def _reasons(known: WikipediaData, antecedent: int, anaphor: int) -> Iterator[Reason]:
+    pairs = known.pairs(antecedent, anaphor)
+    first, second = known.units[antecedent], known.units[anaphor]
     for one in first.pages:
         for other in second.pages:
             if one.page == other.page and not one.is_category:
@@ -172,7 +157,7 @@ def _reasons(pairs: WikipediaPairs) -> Iterator[Reason]:
     measures = ["taxonomy_path", "taxonomy_wu_palmer", "taxonomy_leacock_chodorow"]
     for paths, features in ((pairs.taxonomy, measures), (pairs.graph, ["graph_path"])):
         if len(paths.length) and paths.length.min() > 0:
-            top = paths.bags.keys[paths.common.left[paths.length.argmin()]]
+            top = cast(CommonOfOne, paths.common).keys()[paths.length.argmin()]
             is_a = features is measures
             up, down = (_way_up(graph, unit, int(top), is_a) for unit in (first, second))
             path = _titles(known.batch, up + down[-2::-1])

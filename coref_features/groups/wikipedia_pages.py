@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from coref_features.groups.lexical import TermLists
+from coref_features.groups.records import Records, Weights
 from coref_features.lookup.backoff import Lookup, meanings_of
-from coref_features.lookup.bags import Bag, Bags, bags_of, term_keys
+from coref_features.lookup.bags import Bag, bags_of, term_key
 from coref_features.lookup.batch import Batch
 from extractors.base.terms import term_id
 from kb.read.entities import ARTICLE
@@ -28,10 +28,19 @@ class PageUnit(NamedTuple):
     heads: tuple[int, ...]  # its common-noun terms
 
 
-class _Above(NamedTuple):
-    taxonomy: Bag  # steps, depth
-    graph: Bag  # steps
-    kinds: Bag  # by the head nouns of the taxonomy's categories: steps
+class PageRecord(NamedTuple):
+    articles: Weights  # their priors
+    places: Weights
+    heads: Weights
+    # These two are None unless the unit's pages have something above them.
+    taxonomy: Bag | None  # with `TAXONOMY_COLUMNS`
+    graph: Bag | None  # with `GRAPH_COLUMNS`
+    kinds: Weights  # 1 over the steps up to the taxonomy's categories, by their head nouns
+    graph_size: int  # at least 1
+
+
+TAXONOMY_COLUMNS, GRAPH_COLUMNS = ("steps", "depth"), ("steps",)
+_Above = tuple[Bag | None, Bag | None, Weights, int]
 
 
 def _load_units(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, PageUnit]:
@@ -100,54 +109,44 @@ def _load_above(batch: Batch, keys: list[tuple[int, ...]]) -> dict[tuple[int, ..
     reached = {page for steps in taxonomies.values() for page in steps}
     pages = batch.ask(Knowledge.pages, reached)
     heads = {page.head for page in pages.values() if page.head}
-    head_keys = dict(
-        zip(heads, term_keys([term_id(h, False) for h in heads]).tolist(), strict=True)
-    )
+    head_keys = {head: term_key(term_id(head, False)) for head in heads}
     taxonomy, related, kinds = [], [], []
     for key, steps in taxonomies.items():
         taxonomy.append([(page, up, pages[page].depth or 0) for page, up in steps.items()])
-        related.append(climb(graph, key, taxonomy=False).items())
-        kinds.append({head_keys[h]: up for p, up in steps.items() if (h := pages[p].head)}.items())
-    above = map(_Above, bags_of(taxonomy, 2), bags_of(related, 1), bags_of(kinds, 1))
+        related.append(list(climb(graph, key, taxonomy=False).items()))
+        kinds.append(
+            {head_keys[h]: 1 / max(n, 1) for p, n in steps.items() if (h := pages[p].head)}
+        )
+    sizes = map(len, related)
+    above = zip(_if_placed(taxonomy, 2), _if_placed(related, 1), kinds, sizes, strict=True)
     return dict(zip(keys, above, strict=True))
 
 
-def _priors(lists: Sequence[Sequence[Meaning]]) -> Bags:
-    every = [meaning for each in lists for meaning in each]
-    pages, priors = [m.page for m in every], [m.prior for m in every]
-    return Bags.of(list(map(len, lists)), pages, priors, ["prior"])
+def _if_placed(tables: Sequence[Sequence[Sequence[int]]], width: int) -> list[Bag | None]:
+    bags = zip(bags_of(tables, width), tables, strict=True)
+    return [bag if any(row[1] for row in table) else None for bag, table in bags]
+
+
+def _load_records(batch: Batch, units: list[PageUnit]) -> dict[PageUnit, PageRecord]:
+    keys = [tuple(meaning.page for meaning in unit.pages) for unit in units]
+    above = batch.load(_load_above, filter(None, keys))
+    return {
+        unit: PageRecord(
+            {m.page: m.prior for m in reversed(unit.pages) if not m.is_category},
+            {meaning.page: 1 for meaning in unit.places},
+            {term_key(head): 1 for head in unit.heads},
+            *above.get(key, (None, None, {}, 1)),
+        )
+        for unit, key in zip(units, keys, strict=True)
+    }
 
 
 class PageGraphs:
-    """Each part is loaded when a feature first asks for it."""
-
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self.units, self.unit = batch.units(batch.of_lookups(_load_units))
-        self.articles = _priors([[m for m in u.pages if not m.is_category] for u in self.units])
 
     @cached_property
-    def places(self) -> Bags:
-        return _priors([unit.places for unit in self.units])
-
-    @cached_property
-    def heads(self) -> TermLists:
-        return TermLists([unit.heads for unit in self.units])
-
-    @cached_property
-    def _above(self) -> list[_Above | None]:
-        keys = [tuple(meaning.page for meaning in unit.pages) for unit in self.units]
-        found = self.batch.load(_load_above, filter(None, keys))
-        return [found.get(key) for key in keys]
-
-    @cached_property
-    def taxonomy(self) -> Bags:
-        return Bags.join([above and above.taxonomy for above in self._above], ["steps", "depth"])
-
-    @cached_property
-    def graph(self) -> Bags:
-        return Bags.join([above and above.graph for above in self._above], ["steps"])
-
-    @cached_property
-    def kinds(self) -> Bags:
-        return Bags.join([above and above.kinds for above in self._above], ["steps"])
+    def records(self) -> Records[PageRecord]:
+        found = self.batch.load(_load_records, self.units)
+        return Records([found[unit] for unit in self.units])

@@ -1,25 +1,28 @@
 """WordNet's relations and similarity measures. Each takes the best over all pairs of senses."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from coref_features.groups.base import Group
+from coref_features.groups.common import CommonOfOne
+from coref_features.groups.records import Pairs, Records, Units
 from coref_features.groups.wordnet_words import (
     ANCESTOR_COLUMNS,
     REACH_COLUMNS,
     SOON_CLASSES,
     LinkKind,
+    Word,
     load_words,
     senses_of,
     synsets_and_ancestors,
 )
-from coref_features.lookup.bags import Bags, Column, Indices, Matches, highest
+from coref_features.lookup.bags import Column, Indices, zero_where
 from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
-from kb.read.wordnet import MAX_DEPTH, NOUN_FILES, Synset
+from kb.read.wordnet import MAX_DEPTH, Synset
 
 # Harabagiu, Bunescu and Maiorano's weights.
 _LINK_WEIGHTS = {
@@ -40,6 +43,9 @@ def _path_weights() -> Column:
 
 
 _PATH_WEIGHTS = _path_weights()
+# As arrays, since NumPy converts a plain number anew for each operation.
+_ZERO, _ONE, _TWO = (np.array(number, dtype=np.float32) for number in range(3))
+_GLOSS = np.array(LinkKind.GLOSS, dtype=np.float32)
 _SOON_AGREEMENT = np.array(
     [
         [a in (b, b_parent) or b == a_parent for b, (b_parent, _) in SOON_CLASSES.items()]
@@ -48,177 +54,119 @@ _SOON_AGREEMENT = np.array(
 )
 
 
-class WordNetData:
+class WordNetData(Records[Word]):
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self.senses, self.unit = batch.units(senses_of(batch))
         loaded = batch.load(load_words, self.senses)
-        self.words = [loaded[senses] for senses in self.senses]
+        super().__init__([loaded[senses] for senses in self.senses])
 
-    @cached_property
-    def ancestors(self) -> Bags:
-        return Bags.join([word.ancestors for word in self.words], ANCESTOR_COLUMNS)
-
-    @cached_property
-    def reach(self) -> Bags:
-        return Bags.join([word.reach for word in self.words], REACH_COLUMNS)
-
-    @cached_property
-    def antonyms(self) -> Bags:
-        return Bags.join([word.antonyms for word in self.words], ["antonym"])
-
-    @cached_property
-    def sense_counts(self) -> Indices:
-        return np.array([word.senses for word in self.words])
-
-    @cached_property
-    def soon_classes(self) -> Indices:
-        return np.array([list(SOON_CLASSES).index(word.soon_class) for word in self.words])
-
-    @cached_property
-    def lexnames(self) -> Indices:
-        return np.array([NOUN_FILES.index(word.first.lexname) for word in self.words])
-
-    def pairs(self, antecedents: Indices, anaphors: Indices) -> "WordNetPairs":
-        return WordNetPairs(self, antecedents, anaphors)
+    def pairs(self, antecedents: Units, anaphors: Units) -> "WordNetPairs":
+        return WordNetPairs(self.between(antecedents, anaphors))
 
     def reasons(self, antecedent: int, anaphor: int) -> Iterator[Reason]:
-        return _reasons(self.batch, self.pairs(np.array([antecedent]), np.array([anaphor])))
+        return _reasons(self, antecedent, anaphor)
 
 
 class WordNetPairs:
     """Pairs of words, with an entry for each ancestor that a sense of each has in common."""
 
-    def __init__(self, words: WordNetData, antecedents: Indices, anaphors: Indices) -> None:
-        self.words, self.a, self.b = words, antecedents, anaphors
-        self.common = words.ancestors.meet(antecedents, words.ancestors, anaphors)
-        self.up_a, self.up_b = self.both("distance")
-        self.sense_a, self.sense_b = self.both("sense")
-        self.information = words.ancestors["information"][self.common.left]
+    def __init__(self, words: Pairs) -> None:
+        self.words, self.a, self.b = words, words.a, words.b
+        self.common = common = words.meet("ancestors", "ancestors", ANCESTOR_COLUMNS)
+        self.best = common.best
+        self.up_a, self.up_b = common.mine("distance"), common.theirs("distance")
+        self.is_a, self.is_b = self.up_a == _ZERO, self.up_b == _ZERO  # the ancestor is the sense
+        self.sense_a, self.sense_b = common.mine("sense"), common.theirs("sense")
+        self.ranks = (self.sense_a + _ONE) * (self.sense_b + _ONE)
+        self.first_senses = self.ranks == _ONE
+        self.information = common.mine("information")
+        self.own_information = common.mine("sense_information") + common.theirs("sense_information")
+        self.nearness = _ONE / (self.up_a + self.up_b + _ONE)
+        self.path = common.best(self.nearness)
 
-    def both(self, column: str) -> tuple[Column, Column]:
-        values = self.words.ancestors[column]
-        return values[self.common.left], values[self.common.right]
+        self.routes = routes = words.meet("reach", "reach", REACH_COLUMNS)
+        steps_a, steps_b = routes.mine("steps"), routes.theirs("steps")
+        self.route_steps = (steps_a + steps_b).astype(np.intp)
+        # Which routes go from a part to a whole that is the other word or just above it.
+        self.to_whole = routes.mine("whole") * (steps_b < _GLOSS)
+        self.from_whole = routes.theirs("whole") * (steps_a < _GLOSS)
 
-    def best(self, values: NDArray[np.generic], only: NDArray[np.bool_] | None = None) -> Column:
-        chosen = slice(None) if only is None else np.flatnonzero(only)
-        return highest(len(self.a), self.common.pair[chosen], values[chosen])
+    def links_up(self, up: Column, is_other: NDArray[np.bool_]) -> Column:
+        """1 over the fewest links up to the other word, or 0."""
+        return self.best(np.minimum(up, is_other) / np.maximum(up, _ONE))
 
-    @cached_property
-    def first_senses(self) -> NDArray[np.bool_]:
-        return (self.sense_a == 0) & (self.sense_b == 0)
-
-    @cached_property
-    def nearness(self) -> NDArray[np.floating]:
-        return 1 / (self.up_a + self.up_b + 1)
-
-    @cached_property
-    def path(self) -> Column:
-        return self.best(self.nearness)
-
-    @cached_property
-    def own_information(self) -> Column:
-        return np.add(*self.both("sense_information"))
-
-    @cached_property
     def wu_palmer(self) -> Column:
         """Each entry's score, or 0 unless it is the one subsumer that NLTK picks for its senses."""
-        ancestors, (pair, left, _) = self.words.ancestors, self.common
-        across = self.words.sense_counts[self.b]
-        cells = self.words.sense_counts[self.a] * across
-        cell = (cells.cumsum() - cells)[pair] + self.sense_a.astype(np.intp) * across[pair]
-        cell += self.sense_b.astype(np.intp)
-        # The greatest least depth, then the first sense itself, then the first name.
-        merit = ancestors["min_depth"][left] * 64 + (self.up_a == 0) * np.float32(32)
-        merit -= ancestors["name_order"][left]
-        picked = merit == highest(cells.sum(), cell, merit)[cell]
-        depth = 2 * (ancestors["max_depth"][left] + 1)
-        return picked * depth / (depth + np.add(*self.both("shortcut")))
-
-    @cached_property
-    def routes(self) -> Matches:
-        return self.words.reach.meet(self.a, self.words.reach, self.b)
-
-    @cached_property
-    def route_steps(self) -> Indices:
-        steps = self.words.reach["steps"]
-        return (steps[self.routes.left] + steps[self.routes.right]).astype(np.intp)
-
-    def reaches_whole(self, part: Indices, whole: Indices) -> NDArray[np.bool_]:
-        """Which routes go from a part to a whole that is the other word or just above it."""
-        reach = self.words.reach
-        return (reach["whole"][part] > 0) & (reach["steps"][whole] < LinkKind.GLOSS)
-
-    def is_part(self, part: Indices, whole: Indices) -> Column:
-        return highest(len(self.a), self.routes.pair, self.reaches_whole(part, whole))
+        common, across = self.common, self.b.senses
+        cell = (self.sense_a * common.repeat(across) + self.sense_b).astype(np.intp)
+        picked = common.is_highest(common.mine("merit"), cell, self.a.senses * across)
+        depth = common.mine("twice_depth")
+        return picked * depth / (depth + common.mine("shortcut") + common.theirs("shortcut"))
 
 
-group = Group("wordnet", WordNetData)
+group = Group("wordnet", WordNetData, one_by_one=True)
 
 
 @group.feature("0 or 1", "a car", "the automobile")
-def synonym(pairs: WordNetPairs) -> Column:
+def synonym(pairs: WordNetPairs) -> NDArray[np.bool_]:
     """The heads share a sense."""
-    return (pairs.path == 1).astype(np.float32)
+    return pairs.path == 1
 
 
 @group.feature("0 to 1", "a poodle", "the dog")
 def hypernym(pairs: WordNetPairs) -> Column:
     """The antecedent is a kind or an instance of the anaphor: 1 over the links between, or 0."""
-    return pairs.best(1 / np.maximum(pairs.up_a, 1), (pairs.up_b == 0) & (pairs.up_a > 0))
+    return pairs.links_up(pairs.up_a, pairs.is_b)
 
 
 @group.feature("0 to 1", "a dog", "the poodle")
 def hyponym(pairs: WordNetPairs) -> Column:
     """The same, the other way round."""
-    return pairs.best(1 / np.maximum(pairs.up_b, 1), (pairs.up_a == 0) & (pairs.up_b > 0))
+    return pairs.links_up(pairs.up_b, pairs.is_a)
 
 
 @group.feature("0 to 1", "a poodle", "the animal")
 def subsumes(pairs: WordNetPairs) -> Column:
     """The anaphor is a synonym or an ancestor, trusted less for rare senses: 1 over the
     product of the two senses' ranks, or 0."""
-    return pairs.best(1 / ((pairs.sense_a + 1) * (pairs.sense_b + 1)), pairs.up_b == 0)
+    return pairs.best(pairs.is_b / pairs.ranks)
 
 
 @group.feature("0 or 1", "a violin", "the cello")
 def sisters(pairs: WordNetPairs) -> Column:
     """Two different senses have the same parent."""
-    distinct = pairs.path < 1
-    return pairs.best((pairs.up_a == 1) & (pairs.up_b == 1)) * distinct
+    return zero_where(pairs.path == 1, pairs.best(pairs.up_a * pairs.up_b == _ONE))
 
 
 @group.feature("0 or 1", "a king", "the queen")
 def antonym(pairs: WordNetPairs) -> Column:
     """The heads are opposites."""
-    words = pairs.words
-    found = words.antonyms.meet(pairs.a, words.ancestors, pairs.b)
-    return highest(len(pairs.a), found.pair, words.ancestors["distance"][found.right] == 0)
+    return pairs.words.best("antonyms", "synsets")
 
 
 @group.feature("0 or 1", "a wheel", "the bicycle")
 def part_of(pairs: WordNetPairs) -> Column:
     """The antecedent is a part, member or substance of the anaphor, or inherits that."""
-    return pairs.is_part(pairs.routes.left, pairs.routes.right)
+    return pairs.routes.best(pairs.to_whole)
 
 
 @group.feature("0 or 1", "a bicycle", "the wheel")
 def has_part(pairs: WordNetPairs) -> Column:
     """The same, the other way round."""
-    return pairs.is_part(pairs.routes.right, pairs.routes.left)
+    return pairs.routes.best(pairs.from_whole)
 
 
 @group.feature("0 or 1", "a woman", "the teacher")
 def soon_class(pairs: WordNetPairs) -> NDArray[np.bool_]:
     """The first senses have the same class among Soon et al.'s ten, or one is above the other."""
-    classes = pairs.words.soon_classes
-    return _SOON_AGREEMENT[classes[pairs.a], classes[pairs.b]]
+    return _SOON_AGREEMENT[pairs.a.soon_class, pairs.b.soon_class]
 
 
 @group.feature("0 or 1", "a hammer", "the bridge")
 def same_file(pairs: WordNetPairs) -> NDArray[np.bool_]:
     """The first senses are in the same one of WordNet's 26 files, such as artifact or group."""
-    return pairs.words.lexnames[pairs.a] == pairs.words.lexnames[pairs.b]
+    return pairs.a.file == pairs.b.file
 
 
 @group.feature("0 to 1", "a dog", "the cat")
@@ -230,13 +178,13 @@ def path(pairs: WordNetPairs) -> Column:
 @group.feature("0 to 1", "a dog", "the cat")
 def first_sense_path(pairs: WordNetPairs) -> Column:
     """The same, between the first senses only."""
-    return pairs.best(pairs.nearness, pairs.first_senses)
+    return pairs.best(pairs.nearness * pairs.first_senses)
 
 
 @group.feature("0 to 1", "a dog", "the cat")
 def wu_palmer(pairs: WordNetPairs) -> Column:
     """The depth of the lowest common ancestor over the mean of their depths. Equal to NLTK's."""
-    return pairs.best(pairs.wu_palmer)
+    return pairs.best(pairs.wu_palmer())
 
 
 @group.feature("0 to 3.64", "a dog", "the cat")
@@ -254,72 +202,74 @@ def resnik(pairs: WordNetPairs) -> Column:
 @group.feature("0 to 1", "a dog", "the cat")
 def first_sense_resnik(pairs: WordNetPairs) -> Column:
     """The same, between the first senses only."""
-    return pairs.best(pairs.information, pairs.first_senses)
+    return pairs.best(pairs.information * pairs.first_senses)
 
 
 @group.feature("0 to 1", "a dog", "the cat")
 def lin(pairs: WordNetPairs) -> Column:
     """That ancestor's IC over the mean of their own."""
     own = pairs.own_information
-    return pairs.best(np.divide(2 * pairs.information, own, np.ones_like(own), where=own > 0))
+    is_root = own == _ZERO  # both senses are "entity", which is then wholly like itself
+    return pairs.best((_TWO * pairs.information + is_root) / (own + is_root))
 
 
 @group.feature("0 to 1", "a dog", "the cat")
 def jiang_conrath(pairs: WordNetPairs) -> Column:
     """1 - d/2, where d is their own ICs less twice the ancestor's. NLTK gives 1/d, unbounded."""
-    return pairs.best(1 - pairs.own_information / 2 + pairs.information)
+    return pairs.best(_ONE - pairs.own_information / _TWO + pairs.information)
 
 
 @group.feature("0 to 1", "a musician", "the music")
 def harabagiu(pairs: WordNetPairs) -> Column:
     """The best path of up to four is-a, gloss, part and derivation links from the first three
     senses, weighted as by Harabagiu et al.; 0 if there is none."""
-    return highest(len(pairs.a), pairs.routes.pair, _PATH_WEIGHTS[pairs.route_steps])
+    return pairs.routes.best(_PATH_WEIGHTS[pairs.route_steps])
 
 
 @group.feature("0 to 1", "the poodle")
 def information(words: WordNetData) -> Column:
     """How specific the first sense is: its intrinsic information content."""
-    return np.array([word.first.information for word in words.words])
+    return np.array([word.first.information for word in words.records])
 
 
 @group.feature("0 to 19", "the poodle")
 def depth(words: WordNetData) -> Column:
     """The fewest links from the first sense up to "entity"."""
-    return np.array([word.first.min_depth for word in words.words])
+    return np.array([word.first.min_depth for word in words.records])
 
 
 @group.feature("1 or more", "the bank")
 def senses(words: WordNetData) -> Indices:
     """How many senses the head has."""
-    return words.sense_counts
+    return words.field("senses", np.array)
 
 
 @group.feature("0 to 25", "the poodle")
 def file(words: WordNetData) -> Indices:
     """Which of WordNet's files of nouns has the first sense, in WordNet's order. A category."""
-    return words.lexnames
+    return words.field("file", np.array)
 
 
 @group.feature("0 to 9", "the woman")
 def soon_class_number(words: WordNetData) -> Indices:
     """Its class among female, male, person, organization, location, date, time, money, percent
     and object. A category."""
-    return words.soon_classes
+    return words.field("soon_class", np.array)
 
 
-def _reasons(batch: Batch, pairs: WordNetPairs) -> Iterator[Reason]:
-    words = pairs.words
-    senses_a, senses_b = words.senses[pairs.a[0]], words.senses[pairs.b[0]]
+def _reasons(words: WordNetData, antecedent: int, anaphor: int) -> Iterator[Reason]:
+    batch, pairs = words.batch, words.pairs(antecedent, anaphor)
+    senses_a, senses_b = words.senses[antecedent], words.senses[anaphor]
+    ancestors, routes = (cast(CommonOfOne, each).keys() for each in (pairs.common, pairs.routes))
     if not len(pairs.nearness):
         return
     # The shortest path, and among equals the one between the most frequent senses.
     entry = np.lexsort((pairs.sense_a + pairs.sense_b, -pairs.nearness))[0]
-    meeting = int(words.ancestors.keys[pairs.common.left[entry]])
+    meeting = int(ancestors[entry])
     a, b = senses_a[int(pairs.sense_a[entry])], senses_b[int(pairs.sense_b[entry])]
     weights = _PATH_WEIGHTS[pairs.route_steps]
     route = int(np.lexsort((pairs.route_steps, -weights))[0]) if len(weights) else None
-    via = meeting if route is None else int(words.reach.keys[pairs.routes.left[route]])
+    via = meeting if route is None else int(routes[route])
     synsets = synsets_and_ancestors(batch, [a, b, via])
     chain = _climb(synsets, a, meeting) + _climb(synsets, b, meeting)[-2::-1]
     spelled = batch.knowledge.synonyms((a, b, meeting))
@@ -348,16 +298,15 @@ def _reasons(batch: Batch, pairs: WordNetPairs) -> Iterator[Reason]:
         yield group.reason(
             ["harabagiu"], f"A looser path runs through {synsets[via].name}", f"links: {links}"
         )
-    routes = pairs.routes
-    for feature, part, whole, side in (
-        ("part_of", routes.left, routes.right, "antecedent"),
-        ("has_part", routes.right, routes.left, "anaphor"),
+    for feature, is_part, side in (
+        ("part_of", pairs.to_whole, "antecedent"),
+        ("has_part", pairs.from_whole, "anaphor"),
     ):
-        for key in words.reach.keys[part[pairs.reaches_whole(part, whole)]][:1].tolist():
+        for key in routes[is_part > 0][:1].tolist():
             name = synsets_and_ancestors(batch, [key])[key].name
             statement = f"A sense of the {side} is a part or member of {name}"
             yield group.reason([feature], statement, direct=meeting not in (a, b))
-    if antonym(pairs)[0]:
+    if antonym(pairs):
         yield group.reason(["antonym"], "They are opposites")
 
 

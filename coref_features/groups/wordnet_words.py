@@ -3,20 +3,25 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
+from itertools import chain, repeat
+from operator import add
 from typing import NamedTuple
 
+import numpy as np
+
+from coref_features.groups.records import Weights
 from coref_features.lookup.backoff import Lookup
-from coref_features.lookup.bags import Bag, bags_of
+from coref_features.lookup.bags import Bag, Indices, bags_of, make_bags
 from coref_features.lookup.batch import Batch
 from kb.read.entities import Entity
 from kb.read.knowledge import Knowledge
-from kb.read.wordnet import Pointer, Synset, WordSense
+from kb.read.wordnet import NOUN_FILES, Pointer, Synset, WordSense
 
 Senses = tuple[int, ...]  # a word's synsets, the most frequent first
 
 ANCESTOR_COLUMNS = (
     *("sense", "distance", "shortcut", "sense_information"),
-    *("min_depth", "max_depth", "information", "name_order"),
+    *("merit", "twice_depth", "information"),
 )
 REACH_COLUMNS = ("steps", "whole")
 
@@ -33,6 +38,7 @@ SOON_CLASSES = {
     "percent": ("object", "percentage.n.01"),
     "object": ("object", "entity.n.01"),
 }
+_SOON_SYNSETS = {synset: place for place, (_, synset) in enumerate(SOON_CLASSES.values())}
 
 # Loose paths from rare senses join almost any two words.
 _SENSES_FOR_PATHS = 3
@@ -56,13 +62,16 @@ KIND_OF = {
     Pointer.DERIVATION: LinkKind.DERIVATION,
     Pointer.IN_GLOSS: LinkKind.IN_GLOSS,
 }
+_STEPS = {pointer: int(kind) for pointer, kind in KIND_OF.items()}
 
 
 class Word(NamedTuple):
     ancestors: Bag  # an entry for each sense and each of its ancestors, itself among them
     reach: Bag  # the synsets within two links, for weighted paths and for part-of
-    antonyms: Bag
-    soon_class: str
+    antonyms: Weights
+    synsets: Weights  # its own
+    soon_class: int  # its place in `SOON_CLASSES`
+    file: int  # and in `NOUN_FILES`
     first: Synset
     senses: int
 
@@ -110,8 +119,8 @@ def _readings(lookup: Lookup, nouns: Mapping[str, list[WordSense]]) -> Iterator[
 
 def synsets_and_ancestors(batch: Batch, ids: Iterable[int]) -> dict[int, Synset]:
     found = batch.ask(Knowledge.synsets, ids)
-    above = {ancestor for synset in found.values() for ancestor in synset.ancestors}
-    return batch.ask(Knowledge.synsets, above)
+    above = set().union(*(synset.ancestors for synset in found.values()))
+    return found | batch.ask(Knowledge.synsets, above - found.keys())
 
 
 def load_words(batch: Batch, words: list[Senses]) -> dict[Senses, Word]:
@@ -125,67 +134,95 @@ def load_words(batch: Batch, words: list[Senses]) -> dict[Senses, Word]:
         if distance == 1
     }
     links = batch.knowledge.synset_links(ids | near, [*KIND_OF, Pointer.ANTONYM])
-    ancestors = [
-        [row for rank, s in enumerate(senses) for row in _ancestor_rows(rank, synsets[s], synsets)]
-        for senses in words
+    classes = {
+        synset.id: _SOON_SYNSETS[synset.name]
+        for synset in synsets.values()
+        if synset.name in _SOON_SYNSETS
+    }
+    loaded, antonym = {}, Pointer.ANTONYM
+    reach = bags_of([_reach(senses, synsets, links) for senses in words], len(REACH_COLUMNS))
+    for senses, ancestors, near_by in zip(words, _ancestors(words, synsets), reach, strict=True):
+        first = synsets[senses[0]]
+        loaded[senses] = Word(
+            ancestors,
+            near_by,
+            {target: 1 for s in senses for to, target in links.get(s, ()) if to is antonym},
+            dict.fromkeys(senses, 1),
+            min(map(classes.get, first.ancestors, repeat(len(SOON_CLASSES) - 1))),
+            NOUN_FILES.index(first.lexname),
+            first,
+            len(senses),
+        )
+    return loaded
+
+
+def _ancestors(words: list[Senses], synsets: Mapping[int, Synset]) -> list[Bag]:
+    """For each word, a row of `ANCESTOR_COLUMNS` for each ancestor of each sense."""
+    senses = [synsets[sense] for word in words for sense in word]
+    sizes = [len(sense.ancestors) for sense in senses]
+    routes = [_routes(sense, synsets) for sense in senses]
+
+    def joined(parts: Iterable[Iterable[int]]) -> Indices:
+        return np.fromiter(chain.from_iterable(parts), np.int64)
+
+    ids = joined(sense.ancestors for sense in senses)
+    distance = joined(sense.ancestors.values() for sense in senses)
+    distinct, place = np.unique(ids, return_inverse=True)
+    facts = [
+        (s.min_depth, s.max_depth, s.information)
+        for s in map(synsets.__getitem__, distinct.tolist())
     ]
-    reach = [set(_reach(senses, synsets, links)) for senses in words]
-    antonyms = [
-        [(target, 1) for s in senses for to, target in links.get(s, ()) if to is Pointer.ANTONYM]
-        for senses in words
-    ]
-    firsts = [synsets[senses[0]] for senses in words]
-    loaded = map(
-        Word,
-        bags_of(ancestors, len(ANCESTOR_COLUMNS)),
-        bags_of(reach, len(REACH_COLUMNS)),
-        bags_of(antonyms, 1),
-        [_soon_class(first, synsets) for first in firsts],
-        firsts,
-        map(len, words),
+    low, high, information = np.array(facts).reshape(-1, 3)[place].T
+    columns = (
+        joined(range(len(word)) for word in words).repeat(sizes),
+        distance,
+        joined(shortcuts for shortcuts, _ in routes),
+        np.repeat([sense.information for sense in senses], sizes),
+        # NLTK's subsumer has the greatest least depth, then is the first sense, then the first name.
+        low * 64 + (distance == 0) * 32 - joined(orders for _, orders in routes),
+        2 * (high + 1),
+        information,
     )
-    return dict(zip(words, loaded, strict=True))
+    rows = [sum(len(synsets[sense].ancestors) for sense in word) for word in words]
+    return make_bags(rows, ids, np.column_stack(columns), len(columns))
 
 
-def _ancestor_rows(
-    rank: int, sense: Synset, synsets: Mapping[int, Synset]
-) -> Iterator[tuple[float, ...]]:
-    """A sense's ancestors, each with its id first and then ANCESTOR_COLUMNS."""
-    up, own = sense.ancestors, sense.information
-    is_chain = len(up) == sense.min_depth + 1
-    ranked = [] if is_chain else sorted((synsets[n].min_depth, synsets[n].name) for n in up)
-    for number, distance in up.items():
-        _, name, _, low, high, information, higher = synsets[number]
-        shortcut, order = distance, 0
-        if not is_chain:
-            # NLTK's distance to an ancestor may go higher still by another parent, and come down.
-            shortcut = min([up[each] + steps for each, steps in higher.items()])
-            # How many equally deep ancestors come before it by name, which is NLTK's tie-break.
-            order = bisect_left(ranked, (low, name)) - bisect_left(ranked, (low, ""))
-        yield number, rank, distance, shortcut, own, low, high, information, order
-
-
-def _soon_class(sense: Synset, synsets: Mapping[int, Synset]) -> str:
-    names = {synsets[above].name for above in sense.ancestors}
-    return next((name for name, (_, synset) in SOON_CLASSES.items() if synset in names), "object")
+def _routes(sense: Synset, synsets: Mapping[int, Synset]) -> tuple[Iterable[int], Iterable[int]]:
+    """For each ancestor, NLTK's distance to it, and its place by name among the equally deep."""
+    up = sense.ancestors
+    if len(up) == sense.min_depth + 1:  # a single chain
+        return up.values(), bytes(len(up))
+    above = [synsets[number] for number in up]
+    ranked = sorted([(each.min_depth, each.name) for each in above])
+    # That distance may go higher still by another parent, and come down.
+    shortcuts = [
+        min(map(add, map(up.__getitem__, each.ancestors), each.ancestors.values()))
+        for each in above
+    ]
+    orders = [
+        bisect_left(ranked, (each.min_depth, each.name)) - bisect_left(ranked, (each.min_depth, ""))
+        for each in above
+    ]
+    return shortcuts, orders
 
 
 def _reach(
     senses: Sequence[int],
     synsets: Mapping[int, Synset],
     links: Mapping[int, list[tuple[Pointer, int]]],
-) -> Iterator[tuple[int, int, bool]]:
+) -> set[tuple[int, int, bool]]:
     """(synset, the links that lead to it, whether the word is a part of it)."""
-    for rank, sense in enumerate(senses):
-        if rank >= _SENSES_FOR_PATHS:
-            yield sense, 0, False
-            for pointer, target in links.get(sense, ()):
-                if KIND_OF.get(pointer) is LinkKind.PART:
-                    yield target, LinkKind.PART, True
-            continue
+    found, part = set(), int(LinkKind.PART)
+    for sense in senses[:_SENSES_FOR_PATHS]:
         for above, distance in synsets[sense].ancestors.items():
             if distance <= 2:
-                yield above, distance, False
-            for pointer, target in links.get(above, ()) if distance <= 1 else ():
-                if step := KIND_OF.get(pointer):
-                    yield target, distance + step, step is LinkKind.PART
+                found.add((above, distance, False))
+                for pointer, target in links.get(above, ()) if distance <= 1 else ():
+                    if step := _STEPS.get(pointer):
+                        found.add((target, distance + step, step == part))
+    for sense in senses[_SENSES_FOR_PATHS:]:
+        found.add((sense, 0, False))
+        for pointer, target in links.get(sense, ()):
+            if _STEPS.get(pointer) == part:
+                found.add((target, part, True))
+    return found

@@ -1,7 +1,8 @@
 """Backing off: which of a mention's possible terms to look it up under, given a build's counts."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from coref_features.lookup.entities import ChosenSense, names_of
 from coref_features.lookup.phrases import Phrase, TermKey
@@ -31,6 +32,7 @@ class Lookup:
     coverage: float  # the share of the mention's words that the first of those has
     uses: int  # in the corpus, of the most frequent of those
     sense: ChosenSense | None = None  # the entity that a name stands for, if that is clear
+    loaded: dict[object, Any] = field(default_factory=dict, repr=False)  # see `Batch.of_lookups`
 
     @property
     def is_common_noun(self) -> bool:

@@ -6,7 +6,7 @@ words share?" is then one binary search over arrays, with no Python for each pai
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import accumulate, chain, pairwise, starmap
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,11 +17,17 @@ T = TypeVar("T", bound=Hashable)
 
 # A bag's number and a key share one integer, so that one sorted array serves all bags.
 KEY_BITS = 40
+UNKNOWN = np.float32("nan")
+_LAST = np.array([np.iinfo(np.int64).max])
 
 
 def term_keys(ids: ArrayLike) -> NDArray[np.int64]:
     """Term ids are hashes, so their top bits are as good a key within one bag."""
     return np.asarray(ids, dtype=np.int64) >> (63 - KEY_BITS)
+
+
+def term_key(id: int) -> int:
+    return id >> (63 - KEY_BITS)
 
 
 class Bag(NamedTuple):
@@ -31,7 +37,11 @@ class Bag(NamedTuple):
 
 def make_bags(sizes: Sequence[int], keys: ArrayLike, values: ArrayLike, width: int) -> list[Bag]:
     """Many bags with one sort, from the entries of each in turn."""
-    keys, values = _in_order(sizes, keys, values, width)
+    return split_bag(_in_order(sizes, keys, values, width), sizes)
+
+
+def split_bag(entries: Bag, sizes: Sequence[int]) -> list[Bag]:
+    keys, values = entries
     spans = starmap(slice, pairwise(accumulate(sizes, initial=0)))
     # Copies, so that one bag in a cache does not hold on to all the others.
     return [Bag(keys[span].copy(), values[span].copy()) for span in spans]
@@ -46,9 +56,9 @@ def bags_of(tables: Sequence[Collection[Sequence[float]]], width: int) -> list[B
 
 def _in_order(sizes: Sequence[int], keys: ArrayLike, values: ArrayLike, width: int) -> Bag:
     unsorted = np.asarray(keys, dtype=np.int64)
-    owner = np.repeat(np.arange(len(sizes)), np.asarray(sizes, dtype=np.intp))
+    owner = np.arange(len(sizes)).repeat(np.asarray(sizes, dtype=np.intp))
     order = (owner << KEY_BITS | unsorted).argsort(kind="stable")
-    return Bag(unsorted[order], np.asarray(values, np.float32).reshape(-1, width)[order])
+    return Bag(unsorted[order], np.asarray(values, np.float32).reshape(-1, width).take(order, 0))
 
 
 class Matches(NamedTuple):
@@ -66,11 +76,11 @@ class Bags:
         """`entries` has those of each bag in turn, in the order of their keys."""
         self.sizes = np.asarray(sizes, dtype=np.intp)
         self.keys, self._values = entries
-        self.owner = np.repeat(np.arange(len(self.sizes)), self.sizes)
+        self.owner = np.arange(len(self.sizes)).repeat(self.sizes)
         self._columns = columns
         self._starts = self.sizes.cumsum() - self.sizes
         # The last entry is there for searches that run off the end.
-        self._index = np.append(self.owner << KEY_BITS | self.keys, np.iinfo(np.int64).max)
+        self._index = np.concatenate([self.owner << KEY_BITS | self.keys, _LAST])
 
     @classmethod
     def join(cls, bags: Sequence[Bag | None], columns: Sequence[str]) -> "Bags":
@@ -97,7 +107,9 @@ class Bags:
         """Each key's entries in the bag beside it: which query found it, and its position."""
         wanted = bags << KEY_BITS | keys
         first = self._index.searchsorted(wanted)
-        hits = np.flatnonzero(self._index[first] == wanted)
+        (hits,) = (self._index[first] == wanted).nonzero()
+        if not len(hits):
+            return hits, hits
         first = first[hits]
         hit, position = spread(first, self._index.searchsorted(wanted[hits], "right") - first)
         return hits[hit], position
@@ -111,20 +123,46 @@ class Bags:
 
 def spread(starts: Indices, sizes: Indices) -> tuple[Indices, Indices]:
     """All the ranges `start..start+size` end to end: each member's range, and the member."""
-    owner = np.repeat(np.arange(len(sizes)), sizes)
+    owner = np.arange(len(sizes)).repeat(sizes)
     return owner, np.arange(len(owner)) + (starts - (sizes.cumsum() - sizes))[owner]
 
 
 def highest(size: int, owner: Indices, values: ArrayLike, otherwise: float = 0) -> Column:
     """The greatest value of each owner, or `otherwise` for one that has none."""
+    if not len(owner):
+        return np.full(size, otherwise, dtype=np.float32)
     best = np.full(size, -np.inf, dtype=np.float32)
     np.maximum.at(best, owner, np.asarray(values, dtype=np.float32))
     best[best == -np.inf] = otherwise
     return best
 
 
-def where_known(known: NDArray[np.bool_], values: ArrayLike) -> Column:
-    return np.where(known, values, np.nan).astype(np.float32, copy=False)
+# These four take the arrays of many pairs, or the plain numbers of one.
+
+
+def where_known(known: Any, values: Any) -> Column:
+    if type(known) is np.ndarray:
+        return np.where(known, values, UNKNOWN).astype(np.float32, copy=False)
+    return values if known else UNKNOWN  # type: ignore[return-value]
+
+
+def zero_where(condition: Any, values: Any) -> Column:
+    if type(condition) is np.ndarray:
+        return np.where(condition, 0, values)
+    return np.float32(0) if condition else values  # type: ignore[return-value]
+
+
+def greater(first: Any, second: Any) -> Column:
+    """Unknown only where both are."""
+    if type(first) is np.ndarray or type(second) is np.ndarray:
+        return np.fmax(first, second)
+    return first if first >= second or second != second else second
+
+
+def clip(values: Any, least: Any, most: Any) -> Column:
+    if type(values) is np.ndarray:
+        return values.clip(least, most)
+    return least if values < least else most if values > most else values
 
 
 def number(items: Iterable[T | None]) -> tuple[list[T], Indices]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import TypeVar
 
+import numpy as np
+
 from coref_features.lookup.backoff import (
     Lookup,
     lookup_by_sense,
@@ -38,13 +40,16 @@ class Batch:
         self.mentions = mentions
         self.build = knowledge.build
         self.knowledge = knowledge
-        self.corpus_words = sum(source.words or 0 for source in knowledge.manifest.sources)
         # Format 1's entities are guesses from its titles, which the older features do without.
         self.has_entities = bool(knowledge.manifest.tables.get("entity_names"))
         self._cache = cache
         self.stated: TextKnowledge | None = None  # if the caller gave the document's text
         # The distinct lookups, and each mention's place among them.
         self.lookups, self.lookup_index = self._read()
+
+    @property
+    def corpus_words(self) -> int:
+        return sum(source.words or 0 for source in self.knowledge.manifest.sources)
 
     def load(
         self, loader: Callable[["Batch", list[K]], Mapping[K, V]], keys: Iterable[K]
@@ -61,8 +66,20 @@ class Batch:
     def of_lookups(
         self, loader: Callable[["Batch", list[Lookup]], Mapping[Lookup, V]]
     ) -> list[V | None]:
-        """The loader's entry for each of `lookups`, if it has one."""
-        return list(map(self.load(loader, self.lookups).get, self.lookups))
+        """The loader's entry for each of `lookups`, if it has one. The lookup keeps it."""
+        try:
+            return [lookup.loaded[loader] for lookup in self.lookups]
+        except KeyError:
+            missing = [lookup for lookup in self.lookups if loader not in lookup.loaded]
+        found = loader(self, missing)
+        for lookup in missing:
+            lookup.loaded[loader] = found.get(lookup)
+        return [lookup.loaded[loader] for lookup in self.lookups]
+
+    def known_lookups(self, of_lookups: Sequence[object]) -> Indices:
+        """Each mention's place among the lookups, or -1 where the lookup's value is None."""
+        places = [-1 if value is None else place for place, value in enumerate(of_lookups)]
+        return np.array(places, dtype=np.intp)[self.lookup_index]
 
     def units(self, of_lookups: Iterable[K | None]) -> tuple[list[K], Indices]:
         """The distinct values among the lookups', and each mention's place among those."""

@@ -1,7 +1,7 @@
 """A bounded cache that fills its gaps a batch at a time."""
 
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -19,7 +19,7 @@ class Cache:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._namespaces: dict[Hashable, OrderedDict[Any, Any]] = {}
+        self._namespaces: dict[Hashable, OrderedDict[Any, Any]] = defaultdict(OrderedDict)
         self._lock = threading.Lock()
 
     def __len__(self) -> int:
@@ -37,7 +37,7 @@ class Cache:
         found: dict[K, V] = {}
         missing = []
         with self._lock:
-            entries = self._namespaces.setdefault(namespace, OrderedDict())
+            entries = self._namespaces[namespace]
             for key in wanted:
                 entry = entries.get(key, _NEW)
                 if entry is _NEW:

@@ -1,6 +1,6 @@
 """`corefkb features`: rows of features for the pairs or mentions in a file."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -73,6 +73,7 @@ def features(
     if not path or (pairs and mentions):
         raise InputError("name one file, with --pairs or --mentions. `-` is standard input.")
     from coref_features.opening import open_features
+    from corefkb.cli.matrix_output import print_matrix
     from pipelines.readers import read_table
 
     chosen = choose_format(as_json, output, Format.TSV)
@@ -80,7 +81,7 @@ def features(
     with open_features(kb, group_names(groups)) as service:
         lines = [r.cells[: len(given)] for r in read_table(path, columns=len(given), header=given)]
         if pairs:
-            matrix = service.features([(antecedent, anaphor) for antecedent, anaphor in lines])
+            matrix = service.features(cast(list[tuple[str, str]], lines))
         else:
             matrix = service.mention_features([mention for (mention,) in lines])
     if chosen is Format.TABLE:  # no screen is wide enough for a column a feature
@@ -90,12 +91,7 @@ def features(
             for name, value in zip(matrix.names, values, strict=True)
         )
         return print_rows(cells, (*given, "feature", "value"), chosen)
-    columns = (*given, *matrix.names)
-    rows = (
-        dict(zip(columns, (*line, *values.astype(float).round(6).tolist()), strict=True))
-        for line, values in zip(lines, matrix.values, strict=True)
-    )
-    return print_rows(rows, columns, chosen)
+    return print_matrix(lines, (*given, *matrix.names), matrix.values, chosen)
 
 
 def _describe(names: list[str] | None, output: Format) -> None:

@@ -137,7 +137,7 @@ def _drop_output() -> None:
 def main() -> None:
     _settle_encoding()
     command = sys.argv[1] if len(sys.argv) > 1 else None
-    if any(command in names for names in COMMANDS["Inspect"].values()):
+    if command == "features" or any(command in names for names in COMMANDS["Inspect"].values()):
         _collect_seldom()
     try:
         try:

@@ -103,9 +103,13 @@ def bar(share: float | None, width: int = 10) -> str:
 
 
 def print_json(value: Any) -> None:
+    print(json_line(value))
+
+
+def json_line(value: Any) -> str:
     """One line of strict JSON: NaN becomes null, and floats keep six significant digits."""
     as_ascii = "utf" not in (sys.stdout.encoding or "").lower()
-    print(safe_json(json.dumps(_for_json(value), ensure_ascii=as_ascii)))
+    return safe_json(json.dumps(_for_json(value), ensure_ascii=as_ascii))
 
 
 def print_rows(
