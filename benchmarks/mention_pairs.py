@@ -1,5 +1,6 @@
 """Pairs of real mentions for the feature service's benchmarks, from GUM's development documents."""
 
+import random
 from pathlib import Path
 
 from coref_features.mentions import Mention
@@ -11,7 +12,7 @@ _ROLES = {"nsubj": "subject", "obj": "object", "nsubj:pass": "object", "nmod:pos
 Pair = tuple[Mention, Mention]
 
 
-def documents_of_pairs(data: Path, *, common_nouns: bool) -> list[list[Pair]]:
+def documents_of_pairs(data: Path, *, common_nouns: bool, window: int = WINDOW) -> list[list[Pair]]:
     """Each document's pairs. Mentions carry their verb, but the service must find their heads."""
     documents = []
     for annotated in formats.read(data / "coref" / "gum-dev.conllu.gz"):
@@ -24,7 +25,7 @@ def documents_of_pairs(data: Path, *, common_nouns: bool) -> list[list[Pair]]:
                 text = annotated.document.text_of(span)
                 mentions.append(Mention(text, verb=role and governor[2], role=role))
         documents.append(
-            [(a, b) for n, b in enumerate(mentions) for a in mentions[max(n - WINDOW, 0) : n]]
+            [(a, b) for n, b in enumerate(mentions) for a in mentions[max(n - window, 0) : n]]
         )
     return documents
 
@@ -36,6 +37,18 @@ def _head_of(rows: list[list[str]], span: tuple[int, int]) -> tuple[list[str], l
         if not span[0] <= parent < span[1]:
             break
     return rows[token], rows[parent]
+
+
+def new_pairs(asked: list[Pair], count: int) -> list[Pair]:
+    """Distinct pairs that are not among those asked, though each of their mentions is."""
+    mentions, seen = [mention for pair in asked for mention in pair], set(asked)
+    choose = random.Random(1).choice
+    found: list[Pair] = []
+    while len(found) < count:
+        if (pair := (choose(mentions), choose(mentions))) not in seen:
+            seen.add(pair)
+            found.append(pair)
+    return found
 
 
 def batches(documents: list[list[Pair]], size: int) -> list[list[Pair]]:

@@ -23,7 +23,7 @@ import numpy as np
 import orjson
 import psutil
 
-from benchmarks.mention_pairs import Pair, batches, documents_of_pairs
+from benchmarks.mention_pairs import Pair, batches, documents_of_pairs, new_pairs
 from coref_features.client import FeatureClient
 from coref_features.mentions import Mention
 from coref_features.service import FeatureService
@@ -102,13 +102,36 @@ def over_http(kb: str, work: list[list[Pair]], singles: list[Pair], seconds: flo
         print(f"| {name} | {' | '.join(cells)} |")
     print()
     with served(kb) as url, _connect(url) as http:
-        post = _poster(http)
-        post([(Mention("a start"), Mention("the start"))])
-        for state in ("cold", "warm"):
-            times = [1000 / rate(post, [[pair]]) for pair in singles]
-            median, worst = np.percentile(times, [50, 99])
-            print(f"Single pairs, {state}: median {median:.1f} ms, 99th percentile {worst:.1f} ms")
+        _latencies(http, singles)
         _crowd(url, work, seconds)
+
+
+def _latencies(http: httpx.Client, singles: list[Pair]) -> None:
+    post = _poster(http)
+    post([(Mention("a start"), Mention("the start"))])
+
+    def health(_: list[Pair]) -> Any:
+        return json.loads(http.get("/health").raise_for_status().content)
+
+    cold = [1000 / rate(post, [[pair]]) for pair in singles]
+    post(singles)  # a noun's verbs are loaded only once it is asked about beside a verb
+    # In turns. No warm pair was asked before, but its mentions were.
+    turns = [
+        [1000 / rate(call, [[pair]]) for call in (health, post)]
+        for pair in new_pairs(singles, 2 * len(singles))
+    ]
+    probes, warm = zip(*turns, strict=True)
+    print("| Request | Median, ms | 99th percentile, ms | Median ÷ `/health` | Target |")
+    print("|---|--:|--:|--:|--:|")
+    for name, times, target in (
+        ("`/health`", probes, ""),
+        ("One warm pair", warm, "at most 3"),
+        ("One cold pair", cold, ""),
+    ):
+        median, worst = np.percentile(times, [50, 99])
+        ratio = median / np.median(probes)
+        print(f"| {name} | {median:.1f} | {worst:.1f} | {ratio:.1f} | {target} |")
+    print()
 
 
 def _connect(url: str) -> httpx.Client:
@@ -170,7 +193,7 @@ def from_postgres(kb: str, work: list[list[Pair]]) -> None:
                 began = both_seconds()
                 by_clock = rate(service.features, work)
                 rates[target] = np.array([by_clock, 1000 * len(work) / (both_seconds() - began)])
-    print("| Cold batches of 1,000 | Pairs a second | Pairs a CPU-second |\n|---|---|---|")
+    print("| Cold batches of 1,000 | Pairs a second | Pairs a CPU-second |\n|---|--:|--:|")
     print("| SQLite | {:,.0f} | {:,.0f} |".format(*rates[kb]))
     print("| PostgreSQL | {:,.0f} | {:,.0f} |".format(*rates[url]))
     print("| PostgreSQL ÷ SQLite | {:.2f} | {:.2f} |".format(*rates[url] / rates[kb]))
@@ -181,8 +204,8 @@ def main() -> None:
     parser.add_argument("--kb", required=True, help="a SQLite file")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--only", choices=["http", "postgres"])
-    parser.add_argument("--batches", type=int, default=60)
-    parser.add_argument("--seconds", type=float, default=60, help="for the 32 clients")
+    parser.add_argument("--batches", type=int, default=40)
+    parser.add_argument("--seconds", type=float, default=10, help="for the 32 clients")
     options = parser.parse_args()
 
     every = batches(documents_of_pairs(options.data, common_nouns=False), 1000)

@@ -64,7 +64,7 @@ class Direction:
         return zero_where(blocked, self.pairs.dot(mine, theirs))
 
     def reciprocal_rank(self) -> Column:
-        return where_known(self.pairs.have("neighbours", None), self.scores[RANK])
+        return where_known(self.pairs.have("neighbours"), self.scores[RANK])
 
     def type_cosine(self) -> Column:
         return clip(self.pairs.best_dot("type_vectors", "head_vector"), -1, 1)
@@ -180,7 +180,7 @@ def has_part(pairs: MinedPairs) -> Column:
 def has_part_synonym(pairs: MinedPairs) -> Column:
     """The confidence that the anaphor is a part of any WordNet synonym of the antecedent."""
     best = pairs.backward.pairs.scores("wholes", "synonyms", SCORES)[PART]
-    return where_known(pairs.b.has_wholes & pairs.units.have("synonyms", None), best)
+    return where_known(pairs.b.has_wholes & pairs.units.have("synonyms"), best)
 
 
 @group.feature("any", "a wheel", "the car")

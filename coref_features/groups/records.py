@@ -35,7 +35,7 @@ class Pairs(Protocol):
     def back(self) -> "Pairs":
         """The same pairs, the other way round."""
 
-    def have(self, mine: str | None, theirs: str | None) -> Mask:
+    def have(self, mine: str, theirs: str | None = None) -> Mask:
         """Whether each field that is named has something in it."""
 
     def test(self, condition: Mask, holds: Callable[[int, int], Any]) -> Mask:
@@ -99,8 +99,8 @@ class OnePair:
     def back(self) -> "OnePair":
         return OnePair(self._records, self._units[1], self._units[0])
 
-    def have(self, mine: str | None, theirs: str | None) -> bool:
-        return bool((not mine or getattr(self.a, mine)) and (not theirs or getattr(self.b, theirs)))
+    def have(self, mine: str, theirs: str | None = None) -> bool:
+        return bool(getattr(self.a, mine) and (not theirs or getattr(self.b, theirs)))
 
     def test(self, condition: bool, holds: Callable[[int, int], Any]) -> bool:
         return bool(condition and holds(*self._units))
@@ -171,12 +171,9 @@ class ManyPairs:
     def back(self) -> "ManyPairs":
         return ManyPairs(self._records, self._second, self._first)
 
-    def have(self, mine: str | None, theirs: str | None) -> Mask:
-        known = np.ones(self._size, dtype=bool)
-        for name, units in ((mine, self._first), (theirs, self._second)):
-            if name:
-                known &= self._field(name, _filled)[units]
-        return known
+    def have(self, mine: str, theirs: str | None = None) -> Mask:
+        known = self._field(mine, _filled)[self._first]
+        return known & self._field(theirs, _filled)[self._second] if theirs else known
 
     def _filled(self, mine: str, theirs: str) -> tuple[Indices, Indices, Indices]:
         """The pairs that have both fields, and their units."""

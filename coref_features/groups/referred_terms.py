@@ -64,7 +64,7 @@ class ReferredRecord(NamedTuple):
 def _strongest(
     batch: Batch, ids: Iterable[int], relations: Iterable[Relation], least: float, most: int
 ) -> dict[int, list[FactScores]]:
-    facts = [f for f in batch.knowledge.fact_scores(ids, relations) if f.confidence >= least]
+    facts = batch.knowledge.fact_scores(ids, relations, least)
     facts.sort(key=lambda fact: (-fact.confidence, fact.other))
     found = grouped((fact.term, fact) for fact in facts)
     return {term: own[:most] for term, own in found.items()}

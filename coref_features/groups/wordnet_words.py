@@ -178,7 +178,7 @@ def _ancestors(words: list[Senses], synsets: Mapping[int, Synset]) -> list[Bag]:
         distance,
         joined(shortcuts for shortcuts, _ in routes),
         np.repeat([sense.information for sense in senses], sizes),
-        # NLTK's subsumer has the greatest least depth, then is the first sense, then the first name.
+        # NLTK picks by the greatest least depth, then the first sense itself, then the first name.
         low * 64 + (distance == 0) * 32 - joined(orders for _, orders in routes),
         2 * (high + 1),
         information,

@@ -5,6 +5,7 @@ words share?" is then one binary search over arrays, with no Python for each pai
 """
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from functools import cached_property
 from itertools import accumulate, chain, pairwise, starmap
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,6 +19,8 @@ T = TypeVar("T", bound=Hashable)
 # A bag's number and a key share one integer, so that one sorted array serves all bags.
 KEY_BITS = 40
 UNKNOWN = np.float32("nan")
+_MANY_QUERIES = 1000
+_ODD = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 _LAST = np.array([np.iinfo(np.int64).max])
 
 
@@ -81,6 +84,7 @@ class Bags:
         self._starts = self.sizes.cumsum() - self.sizes
         # The last entry is there for searches that run off the end.
         self._index = np.concatenate([self.owner << KEY_BITS | self.keys, _LAST])
+        self._slot_bits = len(self._index).bit_length() + 3
 
     @classmethod
     def join(cls, bags: Sequence[Bag | None], columns: Sequence[str]) -> "Bags":
@@ -106,6 +110,14 @@ class Bags:
     def find(self, bags: Indices, keys: NDArray[np.int64]) -> tuple[Indices, Indices]:
         """Each key's entries in the bag beside it: which query found it, and its position."""
         wanted = bags << KEY_BITS | keys
+        if len(wanted) < max(len(self._index) // 8, _MANY_QUERIES):
+            return self._search(wanted)
+        # Most keys are not there, which a hash tells in a fraction of a binary search's time.
+        (likely,) = self._is_taken.take(self._slots(wanted)).nonzero()
+        query, position = self._search(wanted[likely])
+        return likely[query], position
+
+    def _search(self, wanted: NDArray[np.int64]) -> tuple[Indices, Indices]:
         first = self._index.searchsorted(wanted)
         (hits,) = (self._index[first] == wanted).nonzero()
         if not len(hits):
@@ -113,6 +125,17 @@ class Bags:
         first = first[hits]
         hit, position = spread(first, self._index.searchsorted(wanted[hits], "right") - first)
         return hits[hit], position
+
+    def _slots(self, wanted: NDArray[np.int64]) -> Indices:
+        hashes = wanted.view(np.uint64) * _ODD
+        hashes >>= 64 - self._slot_bits
+        return hashes.view(np.intp)
+
+    @cached_property
+    def _is_taken(self) -> NDArray[np.bool_]:
+        taken = np.zeros(1 << self._slot_bits, dtype=bool)
+        taken[self._slots(self._index)] = True
+        return taken
 
     def meet(self, bags: Indices, other: "Bags", other_bags: Indices) -> Matches:
         """Join each bag to its partner. The work follows the size of this side's bags."""

@@ -1,9 +1,8 @@
-"""A matrix of features as lines: the same text as `print_rows` gives, without Python for each cell."""
+"""A matrix of features as lines: the text that `print_rows` gives, a block at a time."""
 
 import csv
 import io
 import json
-import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -17,8 +16,8 @@ from corefkb.cli.output import json_line, print_rows
 from kb.safe_text import inert
 
 _BLOCK = 2000  # rows
-_SMALL, _LARGE = 1e-4, 1e6  # beyond these, Python and orjson write a number differently
-_UNUSUAL = re.compile(r"-?(?:0\.0000\d+|[\d.]+e[-+]?\d+)")
+# Python writes 1.2e-05 where orjson writes 0.000012. So it is given 1.2e-105, which is then mended.
+_SMALL = np.array([float(f"{millionths}e-106") for millionths in range(100)])
 
 
 def print_matrix(
@@ -44,14 +43,16 @@ _Lines = Callable[[Sequence[Sequence[str]], NDArray[np.float32]], list[str]]
 def _json_lines(columns: Sequence[str]) -> _Lines:
     keys = (json.dumps(column).replace("%", "%%") for column in columns)
     template, quoted = "{" + ", ".join(f"{key}: %s" for key in keys) + "}\n", cache(json_line)
-    return lambda labels, values: [
-        template % (*map(quoted, label), *row.split(","))
-        for label, row in zip(labels, _numbers(values, bytes), strict=True)
-    ]
+
+    def lines(labels: Sequence[Sequence[str]], values: NDArray[np.float32]) -> list[str]:
+        rows = zip(labels, _mended(_as_json(values))[2:-2].split("],["), strict=True)
+        return [template % (*map(quoted, label), *row.split(",")) for label, row in rows]
+
+    return lines
 
 
 def _delimited_lines(delimiter: str) -> _Lines:
-    table = bytes.maketrans(b",", delimiter.encode())
+    table = bytes.maketrans(b",]", f"{delimiter}\n".encode())
 
     @cache
     def quoted(label: str) -> str:
@@ -60,37 +61,29 @@ def _delimited_lines(delimiter: str) -> _Lines:
         csv.writer(line, delimiter=delimiter, lineterminator="").writerow([inert(label), ""])
         return line.getvalue()
 
-    return lambda labels, values: [
-        f"{''.join(map(quoted, label))}{row}\n"
-        for label, row in zip(
-            labels, _numbers(values, lambda text: text.translate(table, b"nul")), strict=True
-        )
-    ]
+    def lines(labels: Sequence[Sequence[str]], values: NDArray[np.float32]) -> list[str]:
+        rows = _mended(_as_json(values).translate(table, b"null"))[2:].split("[")
+        # Each row ends in a line break, and then a delimiter or a second one.
+        return ["".join(map(quoted, own)) + row[:-1] for own, row in zip(labels, rows, strict=True)]
+
+    return lines
 
 
-def _numbers(values: NDArray[np.float32], change: Callable[[bytes], bytes]) -> list[str]:
-    """Each row's numbers, as JSON writes them and then changed, without the brackets."""
-    rounded, unusual = _rounded(values)
-    text = change(orjson.dumps(rounded, option=orjson.OPT_SERIALIZE_NUMPY))
-    rows = text[2:-1].decode().split("[")
-    rows = [row[: row.rindex("]")] for row in rows]
-    for row in unusual:
-        rows[row] = _UNUSUAL.sub(lambda number: repr(float(number[0])), rows[row])
-    return rows
-
-
-def _rounded(values: NDArray[np.float32]) -> tuple[NDArray[np.float64], list[int]]:
-    """To six decimals and six digits, and the rows that have a very small or large number."""
+def _as_json(values: NDArray[np.float32]) -> bytes:
+    """A list of rows, yet to be `_mended`, to six decimals and six digits. Unknown is null."""
     rounded = values.astype(np.float64, order="C").round(6)
     cells = rounded.ravel()
     size = np.abs(cells)
     long = np.flatnonzero(size > 1)
-    millionths = np.rint(cells[long] * 1e6)
-    # A last digit of 5 goes up or down as its binary value has it, which only formatting tells.
-    with np.errstate(invalid="ignore"):
-        hard = long[(size[long] >= 10) | (millionths % 10 == 5)]
+    tens = np.rint(cells[long] * 1e6) / 10
+    # Half way, a number goes up or down as its binary value has it, which only formatting tells.
+    hard = long[(size[long] >= 10) | (np.modf(np.abs(tens))[0] == 0.5)]
     formatted = [float(f"{cell:.6g}") for cell in cells[hard].tolist()]
-    cells[long] = np.rint(millionths / 10) / 1e5
-    cells[hard] = formatted
-    unusual = np.flatnonzero((size < _SMALL) & (size > 0) | (size >= _LARGE))
-    return rounded, np.unique(unusual // values.shape[1]).tolist()
+    cells[long], cells[hard] = np.rint(tens) / 1e5, formatted
+    small = np.flatnonzero((size < 1e-4) & (size > 0))
+    cells[small] = np.copysign(_SMALL[np.rint(size[small] * 1e6).astype(np.intp)], cells[small])
+    return orjson.dumps(rounded, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _mended(text: bytes) -> str:
+    return "e-".join(text.decode().split("e-1"))

@@ -4,12 +4,13 @@ import os
 import sqlite3
 import stat
 import time
+from collections import deque
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, QueuePool, create_engine, select
+from sqlalchemy import Connection, NullPool, create_engine, select
 from sqlalchemy.exc import DatabaseError
 
 from extractors.base.errors import CorefkbError, InputError, UnavailableError
@@ -19,6 +20,7 @@ from kb.schema.base import manifest as manifest_table
 
 APPLICATION_ID = b"CRKB"  # bytes 68 to 71 of the file
 _MAGIC = b"SQLite format 3\0"
+_MOST_IDLE = 8
 _SETTLING_SECONDS = 0.2  # a copy that is still under way shows within this
 
 
@@ -84,7 +86,7 @@ class _Identity(NamedTuple):
     @classmethod
     def of(cls, path: Path) -> "_Identity | None":
         try:
-            found = path.stat()
+            found = os.stat(path)
         except OSError:
             return None
         return cls(os.getpid(), found.st_ino, found.st_size, found.st_mtime_ns)
@@ -97,9 +99,10 @@ class SqliteStore(Store):
         self.short_name = path.stem
         self._identity: _Identity | None = None
         self._overwrites = 0
-        self._engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=QueuePool, pool_size=8, max_overflow=-1
-        )
+        # Each with the file that it was opened on. Taking one from SQLAlchemy's pool, and giving
+        # it back, took a tenth of the time of a cached pair's features.
+        self._idle: deque[tuple[_Identity | None, Connection]] = deque()
+        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
         claim_errors(self._engine, label)
 
     def _connect(self) -> sqlite3.Connection:
@@ -119,8 +122,13 @@ class SqliteStore(Store):
             return
         identity = self._notice_replacement()
         try:
-            with self._engine.connect() as connection:
+            connection = self._take(identity)
+            try:
                 yield Snapshot(connection, self._manifest_of(connection))
+            except BaseException:
+                connection.close()
+                raise
+            self._give_back(identity, connection)
         except Exception as error:
             # Pages of two builds can make anything go wrong.
             self._require_unchanged(identity)
@@ -128,6 +136,21 @@ class SqliteStore(Store):
                 raise
             raise self._damaged(error.orig) from error
         self._require_unchanged(identity)
+
+    def _take(self, identity: _Identity | None) -> Connection:
+        with suppress(IndexError):
+            while True:
+                opened_on, connection = self._idle.pop()
+                if opened_on == identity:
+                    return connection
+                connection.close()
+        return self._engine.connect()
+
+    def _give_back(self, identity: _Identity | None, connection: Connection) -> None:
+        if identity and identity == self._identity and len(self._idle) < _MOST_IDLE:
+            self._idle.append((identity, connection))
+        else:
+            connection.close()
 
     @property
     def overwrites(self) -> int:
@@ -149,7 +172,7 @@ class SqliteStore(Store):
             if self._identity is None:
                 raise
             raise _GoneError(str(error)) from None
-        self._engine.dispose()
+        self.close()
         self._identity = identity
         return identity
 
@@ -181,7 +204,9 @@ class SqliteStore(Store):
         )
 
     def close(self) -> None:
-        self._engine.dispose()
+        with suppress(IndexError):
+            while True:
+                self._idle.pop()[1].close()
 
 
 class DamagedError(InputError):

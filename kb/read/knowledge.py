@@ -65,8 +65,10 @@ class Knowledge(Protocol):
     def pattern_rows(self, ids: Ids, relations: Iterable[Relation]) -> tuple[TermRows, list[str]]:
         """Each fact once for each pattern that found it, with that pattern's place in the list."""
 
-    def fact_scores(self, ids: Ids, relations: Iterable[Relation]) -> list[FactScores]:
-        """The least certain first."""
+    def fact_scores(
+        self, ids: Ids, relations: Iterable[Relation], least: float = 0
+    ) -> list[FactScores]:
+        """Those of at least this confidence, the least certain first."""
 
     # Facts with their spellings and evidence
 

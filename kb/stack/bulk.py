@@ -32,7 +32,9 @@ class StackedBulk(StackedTerms):
         confidence = max(upper, lower) if is_repeated else 1 - (1 - upper) * (1 - lower)
         return round(confidence, 4), larger or (larger if smaller is None else smaller)
 
-    def fact_scores(self, ids: Ids, relations: Iterable[Relation]) -> list[FactScores]:
+    def fact_scores(
+        self, ids: Ids, relations: Iterable[Relation], least: float = 0
+    ) -> list[FactScores]:
         ids, relations = list(ids), list(relations)
         below = self._lower.fact_scores(ids, relations)
         displaced = self._displaced({fact.term for fact in below})
@@ -54,7 +56,8 @@ class StackedBulk(StackedTerms):
             if fact.term not in concerned
             or not denies(Relation(fact.relation), fact.term, fact.other)
         )
-        return sorted(kept, key=lambda fact: fact.confidence)
+        # Only now, since two layers' doubtful facts may make a sure one.
+        return sorted((f for f in kept if f.confidence >= least), key=lambda fact: fact.confidence)
 
     def fact_rows(self, ids: Ids, relations: Iterable[Relation]) -> TermRows:
         import numpy as np  # which inspection does without

@@ -57,9 +57,11 @@ class SmallLayer(SqlKnowledge):
         relations = list(relations)
         return super().pattern_rows(self._with_facts(ids, relations), relations)
 
-    def fact_scores(self, ids: Ids, relations: Iterable[Relation]) -> list[FactScores]:
+    def fact_scores(
+        self, ids: Ids, relations: Iterable[Relation], least: float = 0
+    ) -> list[FactScores]:
         relations = list(relations)
-        return super().fact_scores(self._with_facts(ids, relations), relations)
+        return super().fact_scores(self._with_facts(ids, relations), relations, least)
 
     def profiles(self, ids: Ids) -> dict[tuple[int, int], ProfileRow]:
         return super().profiles(self._present(ids, profiles.c.term))

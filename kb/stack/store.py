@@ -69,6 +69,9 @@ class _Shared(NamedTuple):
     aliases: AliasTable | None
     overwrites: int = 0
 
+    def serves(self, builds: list[str], store: Store) -> bool:
+        return self.builds == builds and self.overwrites == store.overwrites
+
 
 class StackStore(Store):
     """Each read finds the newest build of every layer, so any of them may be rebuilt meanwhile.
@@ -93,13 +96,20 @@ class StackStore(Store):
 
     @contextmanager
     def read(self) -> Iterator[Knowledge]:
-        with ExitStack() as held:
-            yield self._stack(held).knowledge
+        before = self.overwrites
+        with self.top.snapshot() as top:
+            shared = self._shared
+            if shared and not top.manifest.bases and shared.serves([top.manifest.build], self):
+                yield _aliased(SqlKnowledge(top.connection, top.manifest), shared)
+            else:
+                with ExitStack() as held:
+                    yield self._stack(top, before, held).knowledge
 
     @contextmanager
     def stack(self) -> Iterator[Stack]:
-        with ExitStack() as held:
-            yield self._stack(held)
+        before = self.overwrites
+        with self.top.snapshot() as top, ExitStack() as held:
+            yield self._stack(top, before, held)
 
     def close(self) -> None:
         for store in (self.top, *self._bases.values()):
@@ -107,27 +117,24 @@ class StackStore(Store):
 
     @property
     def overwrites(self) -> int:
-        return sum(store.overwrites for store in (self.top, *list(self._bases.values())))
+        return self.top.overwrites + sum([base.overwrites for base in list(self._bases.values())])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return StackStore, (self.top,)
 
-    def _stack(self, held: ExitStack) -> Stack:
-        before = self.overwrites
-        top = _Opened(self.top, held.enter_context(self.top.snapshot()))
+    def _stack(self, snapshot: Snapshot, before: int, held: ExitStack) -> Stack:
+        """`before` is the count of overwrites from before the top's snapshot was taken."""
+        top = _Opened(self.top, snapshot)
         self._open_bases(top, held, [self.top], {})
         opened = _from_the_top(top)
         builds, shared = [each.snapshot.manifest.build for each in opened], self._shared
-        if shared is None or shared.builds != builds or shared.overwrites != self.overwrites:
+        if shared is None or not shared.serves(builds, self):
             shared = self._shared = _work_out(opened, builds)._replace(overwrites=before)
         layers = [
             Layer(name, each.store, each.snapshot, keys)
             for (name, keys), each in zip(shared.layers, opened, strict=True)
         ]
-        knowledge = _stacked(layers, shared.memos)
-        return Stack(
-            layers, AliasedKnowledge(knowledge, shared.aliases) if shared.aliases else knowledge
-        )
+        return Stack(layers, _aliased(_stacked(layers, shared.memos), shared))
 
     def _open_bases(
         self, layer: _Opened, held: ExitStack, path: list[Store], seen: dict[str, _Opened]
@@ -224,6 +231,10 @@ def _stacked(layers: Sequence[Layer], memos: Sequence[Memo]) -> Knowledge:
     for layer, memo in zip(reversed(layers[:-1]), memos, strict=True):
         knowledge = StackedKnowledge(layer.queries(), knowledge, memo)
     return knowledge
+
+
+def _aliased(knowledge: Knowledge, shared: _Shared) -> Knowledge:
+    return AliasedKnowledge(knowledge, shared.aliases) if shared.aliases else knowledge
 
 
 def _work_out(opened: Sequence[_Opened], builds: list[str]) -> _Shared:

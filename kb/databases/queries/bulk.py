@@ -37,8 +37,11 @@ class BulkQueries(Queries):
         other, *values = (np.fromstring(" ".join(each), dtype=np.int64, sep=" ") for each in texts)
         return TermRows(found, sizes, other, np.column_stack(values))
 
-    def fact_scores(self, ids: Ids, relations: Iterable[Relation]) -> list[FactScores]:
-        return list(map(FactScores._make, self._fetch(_scores_query(tuple(relations)), ids)))
+    def fact_scores(
+        self, ids: Ids, relations: Iterable[Relation], least: float = 0
+    ) -> list[FactScores]:
+        query = _scores_query(tuple(relations), least)
+        return list(map(FactScores._make, self._fetch(query, ids)))
 
     def vectors(self, ids: Ids, spaces: Iterable[Space] = Space) -> dict[int, dict[int, bytes]]:
         found: dict[int, dict[int, bytes]] = {}
@@ -56,10 +59,11 @@ def _facts_query(relations: tuple[Relation, ...]) -> Select[Any]:
 
 
 @cache
-def _scores_query(relations: tuple[Relation, ...]) -> Select[Any]:
+def _scores_query(relations: tuple[Relation, ...], least: float) -> Select[Any]:
     row = facts.c
     query = select(row.term, row.relation, row.other, row.confidence, row["count"])
     query = query.add_columns(row.patterns, row.ppmi).order_by(row.confidence, row.other)
+    query = query.where(row.confidence >= least) if least else query
     return query.where(asked(row.term), row.relation.in_(list(map(int, relations))))
 
 
