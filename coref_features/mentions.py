@@ -1,9 +1,9 @@
 """What a caller says about a mention."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -126,9 +126,6 @@ def index_pairs(
         if isinstance(pair, _NO_PAIRS) or not hasattr(pair, "__len__") or len(pair) != 2:
             raise InputError(f"give a list of (antecedent, anaphor) pairs. One is {pair!r:.60}.")
     given: list[MentionLike] = list(chain.from_iterable(pairs))
-    if {str}.issuperset(map(type, given)):
-        distinct = list(dict.fromkeys(given))
-        return distinct, _places(given, {text: place for place, text in enumerate(distinct)})
     # A mention is in dozens of pairs and is slow to hash, so each object is looked at once.
     identities = list(map(id, given))
     places: dict[MentionLike, int] = {}
@@ -136,11 +133,8 @@ def index_pairs(
         identity: places.setdefault(m if isinstance(m, str) else as_mention(m), len(places))
         for identity, m in dict(zip(identities, given, strict=True)).items()
     }
-    return list(places), _places(identities, place_of)
-
-
-def _places(keys: Sequence[Any], place_of: Mapping[Any, int]) -> NDArray[np.intp]:
-    return np.fromiter(map(place_of.__getitem__, keys), np.intp, len(keys)).reshape(-1, 2)
+    indices = np.fromiter(map(place_of.__getitem__, identities), np.intp, len(given))
+    return list(places), indices.reshape(-1, 2)
 
 
 def pairs_among(count: int, pairs: ArrayLike | None) -> NDArray[np.intp]:

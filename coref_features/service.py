@@ -8,7 +8,6 @@ from functools import lru_cache, partial
 from typing import Any, Self
 
 import numpy as np
-import psutil
 from numpy.typing import ArrayLike, NDArray
 
 from coref_features.groups import FEATURE_VERSION, choose_groups
@@ -33,7 +32,7 @@ from kb.knowledge_base import KnowledgeBase
 from kb.read.knowledge import Knowledge
 from kb.store import Store, Target, open_store
 
-_BLOCK = 100_000  # pairs
+_BLOCK = 50_000  # pairs
 _MANY_MENTIONS = 50
 _SURELY_FITS = 10**8  # bytes
 _TEXTS_KEPT = 16  # a resolver asks about one document several times
@@ -256,25 +255,31 @@ def _of_pairs(
     groups: list[Group], batch: Batch, pairs: NDArray[np.intp]
 ) -> tuple[tuple[str, ...], NDArray[np.float32]]:
     names = tuple([feature.name for group in groups for feature in group.pair_features])
-    values, end = _require_memory(len(pairs), len(names)), 0
-    for group in groups:
-        data, begin, end = group.load(batch), end, end + len(group.pair_features)
-        for start in range(0, len(pairs), _BLOCK):
-            rows = slice(start, start + _BLOCK)
-            values[rows, begin:end] = group.of_pairs(data, pairs[rows])
+    values = _require_memory(len(pairs), len(names))
+    loaded = [(group, group.load(batch)) for group in groups]
+    for start in range(0, len(pairs), _BLOCK) if groups else ():
+        rows = slice(start, start + _BLOCK)
+        blocks = [group.of_pairs(data, pairs[rows]) for group, data in loaded]
+        np.concatenate(blocks, axis=1, out=values[rows])
     return names, values
 
 
 def _require_memory(rows: int, columns: int) -> NDArray[np.float32]:
     """Room for a result, which is filled a block at a time so that little more is needed."""
     size = 4 * rows * columns
-    if size < _SURELY_FITS or size < psutil.virtual_memory().available:
+    if size < _SURELY_FITS or size < _free_memory():
         with suppress(MemoryError):
             return np.empty((rows, columns), dtype=np.float32)
     raise InputError(
         f"the features of {rows:,} pairs take {size / 1e9:.1f} GB, which is more memory than is "
         "free. Name the pairs that you need in `pairs`, or fewer `groups`."
     )
+
+
+def _free_memory() -> int:
+    import psutil  # slow to import, and few calls are large enough to need it
+
+    return psutil.virtual_memory().available
 
 
 def _join(blocks: list[NDArray[np.float32]], rows: int) -> NDArray[np.float32]:

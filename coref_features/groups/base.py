@@ -16,7 +16,7 @@ from coref_features.results import Example, Reason
 # Joins make about a hundred entries a pair, and this many pairs' worth stay in the CPU's cache.
 _CHUNK = 2048
 # Up to this many pairs are quicker one by one than as arrays.
-_FEW = 8
+_FEW = 16
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

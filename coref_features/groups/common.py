@@ -41,8 +41,8 @@ class CommonOfOne:
             self.count = len(cells)
             if self.count:
                 self._bag, (self._left, right) = mine, np.divmod(cells, len(theirs.keys))
-                self._mine = mine.values.take(self._left, axis=0).T.copy()
-                self._theirs = theirs.values.take(right, axis=0).T.copy()
+                self._mine: Any = mine.values.take(self._left, axis=0).T.copy()
+                self._theirs: Any = theirs.values.take(right, axis=0).T.copy()
 
     def keys(self) -> NDArray[np.int64]:
         return self._bag.keys[self._left] if self.count else _NO_ENTRIES

@@ -84,6 +84,8 @@ _Terms = tuple[int, ...]
 _Role = tuple[str, str]
 _OfNoun = tuple[dict[int, Bag], Vector | None, bool]
 _OfSlot = tuple[tuple[int, ...], Vector | None]
+_NO_NOUN: _OfNoun = {}, None, False
+_NO_SLOT: _OfSlot = (), None
 
 
 def _load_nouns(batch: Batch, lookups: list[Lookup]) -> dict[Lookup, Noun]:
@@ -116,7 +118,7 @@ def _load_preferences(batch: Batch, ids: list[int]) -> dict[int, Bag]:
 
 
 def _slot_id(verb: Any, relation: Any) -> Any:
-    """In place of a term's id, of which a key keeps only the top bits."""
+    """The verb's id, with the relation mixed into the top bits, which its key keeps."""
     return verb ^ (relation << 56)
 
 
@@ -174,9 +176,10 @@ class ContextData:
         return Records(
             [
                 ContextRecord(
-                    *(noun.usage or _UNKNOWN_USAGE)[:2],
-                    *nouns.get(noun.terms, ({}, None, False)),
-                    *(slots[role] if role else ((), None)),
+                    noun.usage[0] if noun.usage else np.nan,
+                    noun.usage[1] if noun.usage else np.nan,
+                    *nouns.get(noun.terms, _NO_NOUN),
+                    *(slots[role] if role else _NO_SLOT),
                 )
                 for noun, role, _ in self.units
             ]

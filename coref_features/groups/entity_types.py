@@ -5,6 +5,7 @@ their synsets. Trades meet on what they deal in: a "pharmaceutical company" is a
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -49,11 +50,17 @@ class _Dictionary:
         self._senses = {word: [s for s in each if not s.is_name] for word, each in found.items()}
         ids = {sense.synset for senses in self._senses.values() for sense in senses}
         own = batch.ask(Knowledge.synsets, ids)
-        above = {n for each in own.values() for n, up in each.ancestors.items() if up <= _LEVELS}
-        self.synsets: Mapping[int, Synset] = batch.ask(Knowledge.synsets, above)
+        above = set().union(*(each.ancestors for each in own.values())) - own.keys()
+        self.synsets: Mapping[int, Synset] = own | batch.ask(Knowledge.synsets, above)
+        self._weighed: dict[str, list[tuple[Synset, float]]] = {}
 
-    def senses(self, word: str) -> Iterator[tuple[Synset, float]]:
+    def senses(self, word: str) -> list[tuple[Synset, float]]:
         """With how likely each is, once it is known whether a person, a place or what is meant."""
+        if word not in self._weighed:
+            self._weighed[word] = list(self._weigh(word))
+        return self._weighed[word]
+
+    def _weigh(self, word: str) -> Iterator[tuple[Synset, float]]:
         firsts: dict[str, WordSense] = {}
         for sense in self._senses.get(word, ()):
             synset = self.synsets[sense.synset]
@@ -124,6 +131,7 @@ def _table(keys: Keys) -> list[tuple[int, float]]:
     return [(key_of(key), weight) for key, weight in best.items()]
 
 
+@lru_cache(maxsize=2**14)
 def key_of(text: str) -> int:
     return stable_hash(text) >> (63 - KEY_BITS)
 
@@ -219,8 +227,10 @@ def _goods_of(noun: str) -> str | None:
     modifier, _, head = noun.replace("-", " ").rpartition(" ")
     if head in type_words.BUSINESS_NOUNS or head in type_words.LOOSE_BUSINESS_NOUNS:
         return modifier.rpartition(" ")[2] or None
-    ending = next((each for each in type_words.MAKER_ENDINGS if head.endswith(each)), None)
-    return (head.removesuffix(ending) or modifier.rpartition(" ")[2] or None) if ending else None
+    if not head.endswith(type_words.MAKER_ENDINGS):
+        return None
+    ending = next(each for each in type_words.MAKER_ENDINGS if head.endswith(each))
+    return head.removesuffix(ending) or modifier.rpartition(" ")[2] or None
 
 
 def _stem(word: str) -> str:

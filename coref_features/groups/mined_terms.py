@@ -23,7 +23,7 @@ from coref_features.lookup.batch import Batch
 from coref_features.lookup.entities import names_of
 from extractors.base.terms import term_id
 from extractors.english.mention_words import ANCHOR_NOUNS
-from extractors.miners.hypernyms import base_pattern
+from extractors.patterns.marks import base_pattern
 from kb.read.knowledge import Knowledge
 from kb.read.records import TermRows
 from kb.schema.relations import IS_A, PART_OF, Relation, Space
@@ -39,7 +39,8 @@ _COLUMN_OF = {
     Relation.ASSOCIATED: ASSOCIATED,
     Relation.FOLLOWS: FOLLOWS,
 }
-_COLUMNS = np.array([_COLUMN_OF.get(number, -1) for number in range(max(Relation) + 1)])  # type: ignore[call-overload]
+_COLUMNS = np.zeros(max(_COLUMN_OF) + 1, dtype=np.intp)
+_COLUMNS[list(_COLUMN_OF)] = list(_COLUMN_OF.values())
 
 # Lists are cut to these lengths, so that a build which keeps more gives the same values.
 NEIGHBOURS = 10
@@ -130,8 +131,8 @@ def _unit(lookup: Lookup, senses: Senses | None) -> MinedUnit:
 def _load_facts(batch: Batch, ids: list[int]) -> dict[int, _Facts]:
     rows = batch.knowledge.fact_rows(ids, _COLUMN_OF)
     owner = np.repeat(np.arange(len(rows.terms)), np.array(rows.sizes, dtype=np.intp))
-    relation, confidence, ppmi = rows.values.T
-    column = _COLUMNS[relation.astype(np.intp)]
+    relation, confidence, ppmi = (rows.values[:, n] for n in range(3))
+    column: Indices = _COLUMNS[relation.astype(np.intp)]
     near = batch.knowledge.neighbour_rows(ids, NEIGHBOURS)
     scores = score_bags(
         (rows, column, np.where(column < ASSOCIATED, confidence, ppmi)),

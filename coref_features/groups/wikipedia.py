@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coref_features.groups.base import Group
 from coref_features.groups.common import CommonOfOne
@@ -40,7 +41,7 @@ class Paths:
         self.known, self.common = pairs.have(field, field), pairs.meet(field, field, columns)
         self.length = self.common.mine("steps") + self.common.theirs("steps")
 
-    def best(self, measure: Callable[[Column], Column]) -> Column:
+    def best(self, measure: Callable[[Column], NDArray[np.floating]]) -> Column:
         """The highest measure of a path's length."""
         values = measure(self.length) if len(self.length) else self.length
         return where_known(self.known, self.common.best(values))

@@ -96,7 +96,7 @@ class WordNetPairs:
         """1 over the fewest links up to the other word, or 0."""
         return self.best(np.minimum(up, is_other) / np.maximum(up, _ONE))
 
-    def wu_palmer(self) -> Column:
+    def wu_palmer(self) -> NDArray[np.floating]:
         """Each entry's score, or 0 unless it is the one subsumer that NLTK picks for its senses."""
         common, across = self.common, self.b.senses
         cell = (self.sense_a * common.repeat(across) + self.sense_b).astype(np.intp)

@@ -14,6 +14,7 @@ from extractors.english.wordlists import TITLES
 from extractors.miners.topics import Topic, read_description
 from extractors.patterns.marks import BY_HEAD, DOUBTFUL, FAR, UNLIKELY, base_pattern
 from extractors.patterns.units import units_of
+from extractors.registry import observe
 
 _SURE, _LISTED, _UNSURE = 0.9, 0.75, 0.5
 _COPULAS = (
@@ -73,8 +74,6 @@ def _mined(analysis: Analysis) -> Iterator[Match]:
     for index, terms in ((by_term, phrases.term), (by_head, phrases.head_term)):
         for phrase, key in enumerate(zip(sentences, terms.tolist(), strict=True)):
             index[key].append(phrase)
-    from extractors.registry import observe  # with Arrow, which features of no text do without
-
     for seen in observe(analysis, ["hypernyms"]):
         if BY_HEAD in seen.pattern or UNLIKELY in seen.pattern:
             continue

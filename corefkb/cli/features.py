@@ -1,12 +1,16 @@
 """`corefkb features`: rows of features for the pairs or mentions in a file."""
 
-from typing import Annotated, cast
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from corefkb.cli.options import Format, JsonOption, ServiceOption, choose_format
 from corefkb.cli.output import print_rows
 from extractors.base.errors import InputError
+
+if TYPE_CHECKING:
+    from coref_features.lookup.bags import Indices
 
 GroupsOption = Annotated[
     list[str] | None,
@@ -74,24 +78,36 @@ def features(
         raise InputError("name one file, with --pairs or --mentions. `-` is standard input.")
     from coref_features.opening import open_features
     from corefkb.cli.matrix_output import print_matrix
-    from pipelines.readers import read_table
 
     chosen = choose_format(as_json, output, Format.TSV)
     given = ("antecedent", "anaphor") if pairs else ("mention",)
     with open_features(kb, group_names(groups)) as service:
-        lines = [r.cells[: len(given)] for r in read_table(path, columns=len(given), header=given)]
+        labels, places = _read(path, given)
         if pairs:
-            matrix = service.features(cast(list[tuple[str, str]], lines))
-        else:
-            matrix = service.mention_features([mention for (mention,) in lines])
+            matrix = service.document_features(labels, places)
+        else:  # each distinct mention is worked out once
+            matrix = service.mention_features(labels)
+            matrix = replace(matrix, values=matrix.values[places[:, 0]])
     if chosen is Format.TABLE:  # no screen is wide enough for a column a feature
+        lines = ([labels[place] for place in own] for own in places.tolist())
         cells = (
             {**dict(zip(given, line, strict=True)), "feature": name, "value": value}
             for line, values in zip(lines, matrix.rows(), strict=True)
             for name, value in zip(matrix.names, values, strict=True)
         )
         return print_rows(cells, (*given, "feature", "value"), chosen)
-    return print_matrix(lines, (*given, *matrix.names), matrix.values, chosen)
+    return print_matrix((*given, *matrix.names), labels, places, matrix.values, chosen)
+
+
+def _read(path: str, names: tuple[str, ...]) -> tuple[list[str], "Indices"]:
+    """The file's distinct mentions, and the places of each line's among them."""
+    from coref_features.lookup.bags import number
+    from pipelines.readers import read_table
+
+    width = len(names)
+    rows = read_table(path, columns=width, header=names)
+    labels, places = number([cell for row in rows for cell in row.cells[:width]])
+    return labels, places.reshape(-1, width)
 
 
 def _describe(names: list[str] | None, output: Format) -> None:

@@ -137,8 +137,11 @@ def _drop_output() -> None:
 def main() -> None:
     _settle_encoding()
     command = sys.argv[1] if len(sys.argv) > 1 else None
-    if command == "features" or any(command in names for names in COMMANDS["Inspect"].values()):
+    if any(command in names for names in COMMANDS["Inspect"].values()):
         _collect_seldom()
+    elif command == "features":  # which keeps nearly all that it makes until it ends
+        gc.disable()
+        atexit.register(gc.freeze)
     try:
         try:
             make_app(only=command)(prog_name="corefkb")

@@ -4,8 +4,8 @@ import csv
 import io
 import json
 import sys
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import orjson
@@ -15,58 +15,49 @@ from corefkb.cli.options import Format
 from corefkb.cli.output import json_line, print_rows
 from kb.safe_text import inert
 
-_BLOCK = 2000  # rows
+_BLOCK = 500  # rows
 # Python writes 1.2e-05 where orjson writes 0.000012. So it is given 1.2e-105, which is then mended.
 _SMALL = np.array([float(f"{millionths}e-106") for millionths in range(100)])
 
 
 def print_matrix(
-    labels: Sequence[Sequence[str]],
     columns: Sequence[str],
+    labels: Sequence[str],
+    places: NDArray[np.intp],
     values: NDArray[np.float32],
     output: Format,
 ) -> None:
-    """A line for each row, as JSON, CSV or TSV. `columns` name its labels, and then its values."""
+    """A line for each row, as JSON, CSV or TSV: the labels at its `places`, then its values."""
     if output is Format.JSON:
-        lines = _json_lines(columns)
+        quoted, lines = list(map(json_line, labels)), partial(_json_lines, columns)
     else:
         print_rows((), columns, output)
-        lines = _delimited_lines("," if output is Format.CSV else "\t")
-    for start in range(0, len(labels), _BLOCK):
+        delimiter = "," if output is Format.CSV else "\t"
+        quoted, lines = _cells(labels, delimiter), partial(_delimited_lines, delimiter)
+    label_at = np.array(quoted, dtype=object)
+    for start in range(0, len(values), _BLOCK):
         rows = slice(start, start + _BLOCK)
-        sys.stdout.write("".join(lines(labels[rows], values[rows])))
+        sys.stdout.write(lines(label_at[places[rows]], _as_json(values[rows])))
 
 
-_Lines = Callable[[Sequence[Sequence[str]], NDArray[np.float32]], list[str]]
+def _json_lines(columns: Sequence[str], labels: NDArray[np.object_], numbers: bytes) -> str:
+    template = "{" + ", ".join(f"{json.dumps(column)}: %s" for column in columns) + "}\n"
+    rows = zip(labels.tolist(), _mended(numbers)[2:-2].split("],["), strict=True)
+    return "".join([template % (*own, *row.split(",")) for own, row in rows])
 
 
-def _json_lines(columns: Sequence[str]) -> _Lines:
-    keys = (json.dumps(column).replace("%", "%%") for column in columns)
-    template, quoted = "{" + ", ".join(f"{key}: %s" for key in keys) + "}\n", cache(json_line)
-
-    def lines(labels: Sequence[Sequence[str]], values: NDArray[np.float32]) -> list[str]:
-        rows = zip(labels, _mended(_as_json(values))[2:-2].split("],["), strict=True)
-        return [template % (*map(quoted, label), *row.split(",")) for label, row in rows]
-
-    return lines
+def _cells(labels: Sequence[str], delimiter: str) -> list[str]:
+    """Each as a cell, with the delimiter after it."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+    writer.writerows((inert(label), "") for label in labels)
+    return text.getvalue().split("\n")[:-1]
 
 
-def _delimited_lines(delimiter: str) -> _Lines:
-    table = bytes.maketrans(b",]", f"{delimiter}\n".encode())
-
-    @cache
-    def quoted(label: str) -> str:
-        """With the delimiter after it."""
-        line = io.StringIO()
-        csv.writer(line, delimiter=delimiter, lineterminator="").writerow([inert(label), ""])
-        return line.getvalue()
-
-    def lines(labels: Sequence[Sequence[str]], values: NDArray[np.float32]) -> list[str]:
-        rows = _mended(_as_json(values).translate(table, b"null"))[2:].split("[")
-        # Each row ends in a line break, and then a delimiter or a second one.
-        return ["".join(map(quoted, own)) + row[:-1] for own, row in zip(labels, rows, strict=True)]
-
-    return lines
+def _delimited_lines(delimiter: str, labels: NDArray[np.object_], numbers: bytes) -> str:
+    text = _mended(numbers.translate(bytes.maketrans(b",]", f"{delimiter}\n".encode()), b"null"))
+    rows = np.array(text[2:-1].split(f"{delimiter}["), dtype=object)
+    return "".join(np.column_stack([labels, rows]).ravel().tolist())
 
 
 def _as_json(values: NDArray[np.float32]) -> bytes:

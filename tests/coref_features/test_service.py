@@ -1,3 +1,4 @@
+import gc
 import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -135,6 +136,19 @@ def test_finding_heads_leaves_the_callers_blas_threads_as_they_were(primer):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: primer.mention_features([f"the new thing{n}"]), range(12)))
     assert threadpool_info() == before
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_a_large_call_leaves_the_garbage_collector_as_it_was(primer, is_enabled):
+    mentions = [f"the thing{n}" for n in range(60)]
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        with pytest.raises(InputError):
+            primer.document_features(mentions, [(0, 60)])
+        primer.document_features(mentions, [(0, 59)])
+        assert gc.isenabled() == is_enabled
+    finally:
+        gc.enable()
 
 
 def test_a_knowledge_base_with_nothing_in_it(tmp_path):

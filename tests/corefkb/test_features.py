@@ -48,6 +48,12 @@ def test_mentions_get_the_features_that_the_list_names(primer_kb):
     assert row["mined_type_confidence"] == 0.9
 
 
+def test_a_repeated_mention_gets_its_row_again(primer_kb):
+    done = run_cli("features", "--mentions", "-", "--kb", primer_kb, stdin="Bach\nit\nBach\n")
+    _, first, second, third = done.stdout.splitlines()
+    assert first == third != second
+
+
 @pytest.mark.parametrize("command", [["features", "--pairs", "-"], ["why", "Bach", "the composer"]])
 def test_a_server_gives_what_its_knowledge_base_gives(primer_kb, primer_url, command):
     local, remote = (

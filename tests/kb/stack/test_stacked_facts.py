@@ -165,10 +165,12 @@ def test_features_scores_and_listings_read_the_same_facts(layers):
         with open_store(path) as store, store.read() as knowledge:
             rows = knowledge.fact_rows(ids, relations)
             scores = knowledge.fact_scores(ids, relations)
+            sure = knowledge.fact_scores(ids, relations, 0.6)
             selections = [FactSelection(id, relations, False, Filter()) for id in ids]
             strongest = [
                 row for each in knowledge.strongest_facts(selections, None) for row in each
             ]
+    assert sure == [fact for fact in scores if fact.confidence >= 0.6]
     assert len(set(rows.terms)) == len(rows.terms)
     keys = zip(owners(rows), rows.values[:, 0], rows.other, strict=True)
     in_bulk = dict(zip(keys, rows.values[:, 1], strict=True))
