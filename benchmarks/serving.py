@@ -203,7 +203,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kb", required=True, help="a SQLite file")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--only", choices=["http", "postgres"])
+    parser.add_argument("--only", choices=["http", "postgres"], default="http")
     parser.add_argument("--batches", type=int, default=40)
     parser.add_argument("--seconds", type=float, default=10, help="for the 32 clients")
     options = parser.parse_args()
@@ -211,9 +211,9 @@ def main() -> None:
     every = batches(documents_of_pairs(options.data, common_nouns=False), 1000)
     work = every[: options.batches]
     singles = [batch[n] for batch in every for n in (0, 500)][: 8 * options.batches]
-    if options.only != "postgres":
+    if options.only == "http":
         over_http(options.kb, work, singles, options.seconds)
-    if options.only != "http":
+    else:
         from_postgres(options.kb, work)
 
 
