@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal, get_args
 
 import numpy as np
@@ -118,12 +119,13 @@ def index_pairs(
     pairs: Iterable[tuple[MentionLike, MentionLike]],
 ) -> tuple[list[MentionLike], NDArray[np.intp]]:
     """The distinct mentions of the pairs, and each pair as two places among them."""
-    given: list[MentionLike] = []
-    for pair in pairs:
+    pairs = list(pairs)
+    is_plain = {tuple, list}.issuperset(map(type, pairs)) and {2}.issuperset(map(len, pairs))
+    for pair in () if is_plain else pairs:
         # A dictionary would pass for the pair of its keys, and a set has no order.
         if isinstance(pair, _NO_PAIRS) or not hasattr(pair, "__len__") or len(pair) != 2:
             raise InputError(f"give a list of (antecedent, anaphor) pairs. One is {pair!r:.60}.")
-        given.extend(pair)
+    given: list[MentionLike] = list(chain.from_iterable(pairs))
     # A mention is in dozens of pairs and is slow to hash, so each object is looked at once.
     identities = list(map(id, given))
     places: dict[MentionLike, int] = {}

@@ -1,14 +1,13 @@
 """The feature service: knowledge about mention pairs, as a matrix."""
 
+import gc
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, Self
 
 import numpy as np
-import psutil
 from numpy.typing import ArrayLike, NDArray
 
 from coref_features.groups import FEATURE_VERSION, choose_groups
@@ -33,7 +32,8 @@ from kb.knowledge_base import KnowledgeBase
 from kb.read.knowledge import Knowledge
 from kb.store import Store, Target, open_store
 
-_BLOCK = 100_000  # pairs
+_BLOCK = 50_000  # pairs
+_MANY_MENTIONS = 50
 _SURELY_FITS = 10**8  # bytes
 _TEXTS_KEPT = 16  # a resolver asks about one document several times
 
@@ -79,7 +79,10 @@ class FeatureService:
         groups: Iterable[str] | None = None,
     ) -> FeatureMatrix:
         """A row for each (antecedent, anaphor)."""
-        return replace(self.document_features(*index_pairs(pairs), groups=groups), pairs=None)
+        (mentions, indices), chosen = index_pairs(pairs), self._chosen(groups)
+        with self._batch(mentions, None, None) as batch:
+            names, values = _of_pairs(chosen, batch, indices)
+        return FeatureMatrix(names, values, batch.build, FEATURE_VERSION)
 
     def document_features(
         self,
@@ -96,15 +99,9 @@ class FeatureService:
         With the document's `text` and `title`, what they state outranks the knowledge base.
         """
         chosen = self._chosen(groups)
-        names = tuple(feature.name for group in chosen for feature in group.pair_features)
         with self._batch(mentions, text, title) as batch:
             indices = pairs_among(len(batch.mentions), pairs)
-            values = _require_memory(len(indices), len(names))
-            loaded = [(group, group.load(batch)) for group in chosen]
-            for start in range(0, len(indices), _BLOCK):
-                some = indices[start : start + _BLOCK]
-                blocks = [group.of_pairs(data, some) for group, data in loaded]
-                values[start : start + _BLOCK] = _join(blocks, len(some))
+            names, values = _of_pairs(chosen, batch, indices)
         return FeatureMatrix(names, values, batch.build, FEATURE_VERSION, indices)
 
     def mention_features(
@@ -214,11 +211,19 @@ class FeatureService:
     ) -> Iterator[Batch]:
         records, document = as_mentions(mentions), as_document(text, title)
         stated = self._read_text(*document) if document else None
-        with self._knowledge() as knowledge:
-            batch = Batch(records, knowledge, self._held.cache)
-            if stated:
-                believe(batch, stated)
-            yield batch
+        # Loading makes many objects and no cycles, and searching them took a seventh of its time.
+        pauses = len(records) >= _MANY_MENTIONS and gc.isenabled()
+        try:
+            if pauses:
+                gc.disable()
+            with self._knowledge() as knowledge:
+                batch = Batch(records, knowledge, self._held.cache)
+                if stated:
+                    believe(batch, stated)
+                yield batch
+        finally:
+            if pauses:
+                gc.enable()
 
     @contextmanager
     def _knowledge(self) -> Iterator[Knowledge]:
@@ -246,16 +251,35 @@ class FeatureService:
             return self._caches[build, overwrites]
 
 
+def _of_pairs(
+    groups: list[Group], batch: Batch, pairs: NDArray[np.intp]
+) -> tuple[tuple[str, ...], NDArray[np.float32]]:
+    names = tuple([feature.name for group in groups for feature in group.pair_features])
+    values = _require_memory(len(pairs), len(names))
+    loaded = [(group, group.load(batch)) for group in groups]
+    for start in range(0, len(pairs), _BLOCK) if groups else ():
+        rows = slice(start, start + _BLOCK)
+        blocks = [group.of_pairs(data, pairs[rows]) for group, data in loaded]
+        np.concatenate(blocks, axis=1, out=values[rows])
+    return names, values
+
+
 def _require_memory(rows: int, columns: int) -> NDArray[np.float32]:
     """Room for a result, which is filled a block at a time so that little more is needed."""
     size = 4 * rows * columns
-    if size < _SURELY_FITS or size < psutil.virtual_memory().available:
+    if size < _SURELY_FITS or size < _free_memory():
         with suppress(MemoryError):
             return np.empty((rows, columns), dtype=np.float32)
     raise InputError(
         f"the features of {rows:,} pairs take {size / 1e9:.1f} GB, which is more memory than is "
         "free. Name the pairs that you need in `pairs`, or fewer `groups`."
     )
+
+
+def _free_memory() -> int:
+    import psutil  # slow to import, and few calls are large enough to need it
+
+    return psutil.virtual_memory().available
 
 
 def _join(blocks: list[NDArray[np.float32]], rows: int) -> NDArray[np.float32]:

@@ -139,6 +139,9 @@ def main() -> None:
     command = sys.argv[1] if len(sys.argv) > 1 else None
     if any(command in names for names in COMMANDS["Inspect"].values()):
         _collect_seldom()
+    elif command == "features":  # which keeps nearly all that it makes until it ends
+        gc.disable()
+        atexit.register(gc.freeze)
     try:
         try:
             make_app(only=command)(prog_name="corefkb")
