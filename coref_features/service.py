@@ -1,9 +1,8 @@
 """The feature service: knowledge about mention pairs, as a matrix."""
 
-import gc
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import lru_cache, partial
 from typing import Any, Self
 
@@ -28,6 +27,7 @@ from coref_features.mentions import (
 from coref_features.results import ChainEntity, Explanation, FeatureMatrix, Reading, Reason
 from coref_features.stated.reading import TextKnowledge
 from extractors.base.errors import InputError
+from extractors.base.garbage import without_collecting
 from kb.knowledge_base import KnowledgeBase
 from kb.read.knowledge import Knowledge
 from kb.store import Store, Target, open_store
@@ -211,19 +211,12 @@ class FeatureService:
     ) -> Iterator[Batch]:
         records, document = as_mentions(mentions), as_document(text, title)
         stated = self._read_text(*document) if document else None
-        # Loading makes many objects and no cycles, and searching them took a seventh of its time.
-        pauses = len(records) >= _MANY_MENTIONS and gc.isenabled()
-        try:
-            if pauses:
-                gc.disable()
-            with self._knowledge() as knowledge:
-                batch = Batch(records, knowledge, self._held.cache)
-                if stated:
-                    believe(batch, stated)
-                yield batch
-        finally:
-            if pauses:
-                gc.enable()
+        pause = without_collecting() if len(records) >= _MANY_MENTIONS else nullcontext()
+        with pause, self._knowledge() as knowledge:
+            batch = Batch(records, knowledge, self._held.cache)
+            if stated:
+                believe(batch, stated)
+            yield batch
 
     @contextmanager
     def _knowledge(self) -> Iterator[Knowledge]:

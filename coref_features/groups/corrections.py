@@ -3,16 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
-import numpy as np
-from numpy.typing import NDArray
-
 from coref_features.groups.base import Group
 from coref_features.lookup.batch import Batch
 from coref_features.results import Reason
 from kb.read.corrections import Corrections
 from kb.schema.relations import PART_OF, Relation
-
-Ids = NDArray[np.int64]
 
 
 def _sharing_its_score(relation: Relation) -> Sequence[Relation]:
@@ -42,14 +37,6 @@ def denials_of(batch: Batch) -> Denials:
 
 def _load_denials(batch: Batch, _: list[None]) -> dict[None, Denials]:
     return {None: Denials(Corrections(batch.knowledge.corrections()))}
-
-
-def is_blocked(batch: Batch, relation: Relation, terms: Ids, others: Ids) -> NDArray[np.bool_]:
-    """Which of the pairs of term ids a correction rules out."""
-    blocked, denials = np.zeros(len(terms), dtype=bool), denials_of(batch)
-    for row in np.flatnonzero(np.isin(terms, list(denials.terms))) if denials.terms else ():
-        blocked[row] = denials.block(relation, [int(terms[row])], [int(others[row])])
-    return blocked
 
 
 def block_reasons(

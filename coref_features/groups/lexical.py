@@ -14,7 +14,6 @@ from coref_features.lookup.bags import (
     Bags,
     Column,
     Indices,
-    make_bags,
     number,
     split_bag,
     spread,
@@ -30,8 +29,6 @@ from kb.schema.vectors import decode_vectors
 
 Vector = tuple[Column, float]  # with its length
 VectorsOfTerms = Mapping[int, Mapping[int, Vector]]  # by term and space
-
-FACT_COLUMNS = ("relation", "confidence", "ppmi")
 
 _MOST_EXAMPLES = 2
 _MOST_ORIGINS = 4
@@ -55,12 +52,6 @@ _STATEMENTS = {
     Relation.OBJECT_SUBJECT: "An object of “{}” is later a subject of “{}”",
     Relation.OBJECT_OBJECT: "An object of “{}” is later an object of “{}”",
 }
-
-
-def term_bags(rows: TermRows) -> dict[int, Bag]:
-    """Each term's rows, under the keys of their far ends."""
-    bags = make_bags(rows.sizes, term_keys(rows.other), rows.values, rows.values.shape[1])
-    return dict(zip(rows.terms, bags, strict=True))
 
 
 def score_bags(*parts: tuple[TermRows, NDArray[np.intp], NDArray[np.floating]]) -> dict[int, Bag]:

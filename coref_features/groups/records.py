@@ -111,9 +111,10 @@ class OnePair:
             return max([np.float32(left[key]) * np.float32(right[key]) for key in keys])
         return _ZERO
 
-    def total(self, mine: str, theirs: str) -> float:
+    def total(self, mine: str, theirs: str) -> np.float32:
         left, right = getattr(self.a, mine), getattr(self.b, theirs)
-        return sum([left[key] * right[key] for key in left.keys() & right.keys()])
+        products = [np.float32(left[key] * right[key]) for key in left.keys() & right.keys()]
+        return np.float32(sum(map(float, products)))
 
     def meet(self, mine: str, theirs: str, columns: Sequence[str]) -> CommonOfOne:
         return CommonOfOne(getattr(self.a, mine), getattr(self.b, theirs), columns)

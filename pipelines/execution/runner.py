@@ -29,18 +29,6 @@ def release_memory() -> None:
     pa.default_memory_pool().release_unused()
 
 
-@contextmanager
-def without_collecting() -> Iterator[None]:
-    """For work that makes many objects and no cycles, which the collector would search in vain."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()
-
-
 def _back_and_forth(tasks: list[Any], workers: int) -> list[Any]:
     """Local workers get tasks in turn. Reversing every other round evens out their loads."""
     rounds = [tasks[start : start + workers] for start in range(0, len(tasks), workers)]

@@ -13,12 +13,12 @@ import pyarrow as pa
 from extractors.analyser import analyse
 from extractors.base.documents import Document, Link, WikidataItem
 from extractors.base.errors import InputError, JobError
+from extractors.base.garbage import without_collecting
 from extractors.miners.topics import Topic, find_topics
 from extractors.registry import find_links, observe
 from pipelines.execution import files
 from pipelines.execution.cache import CacheEntry, checksum, code_version, key_of, require_same_code
 from pipelines.execution.parquet import write_table
-from pipelines.execution.runner import without_collecting
 from pipelines.mining.bundles import Bundle
 from pipelines.mining.corpus import ITEMS_FILE, LINKS_FILE, TOPICS_FILE, items_table, topics_table
 from pipelines.mining.counts import SHARD_FILES, write_mined

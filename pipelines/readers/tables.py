@@ -6,7 +6,8 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
 
 from extractors.base.errors import InputError
 from extractors.text.prose import one_line
@@ -20,8 +21,7 @@ _QUOTED_OR_DECIMAL = re.compile(r'"[^"]*"|(?<=;)-?\d+,\d+|\b\d+,\d+(?=-)')
 Lines = dict[int, str]  # by their numbers
 
 
-@dataclass(frozen=True, slots=True)
-class TableRow:
+class TableRow(NamedTuple):
     cells: tuple[str, ...]
     file: str
     line: int
@@ -116,9 +116,11 @@ def _rows(file: str, lines: Lines, delimiter: str) -> Iterator[TableRow]:
     # As R writes them: quotes around every cell that is no number.
     bare = (re.sub(r'"[^"]*"|\bNA\b|TRUE|FALSE|\d[eE]', "", line) for line in lines.values())
     quotes_all = not any(char.isalpha() for line in bare for char in line)
+    split, hint = split_line if quotes_all else split_names, f"sep={delimiter}"
+    plain = cache(one_line)  # a file of pairs repeats its cells
     for number, line in lines.items():
-        cells = tuple(map(one_line, (split_line if quotes_all else split_names)(line, delimiter)))
-        if any(cells) and line.strip().lower() != f"sep={delimiter}":
+        cells = tuple(map(plain, split(line, delimiter)))
+        if any(cells) and line.strip().lower() != hint:
             yield TableRow(cells, file, number)
 
 
@@ -149,7 +151,7 @@ def _without_row_names(rows: list[TableRow], lines: Lines) -> list[TableRow]:
 
     if len(rows) < 2 or not all(is_numbered(*each) for each in enumerate(rows[1:], 1)):
         return rows
-    return [rows[0], *(replace(row, cells=row.cells[1:]) for row in rows[1:])]
+    return [rows[0], *(row._replace(cells=row.cells[1:]) for row in rows[1:])]
 
 
 def _below_header(rows: list[TableRow], names: list[str], columns: int) -> list[TableRow]:

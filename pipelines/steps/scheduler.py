@@ -5,12 +5,13 @@ from dataclasses import asdict
 from functools import partial
 from itertools import chain
 
+from extractors.base.garbage import without_collecting
 from kb.schema import metadata
 from kb.write.staging import Staging
 from pipelines.config.model import Thresholds
 from pipelines.execution import files
 from pipelines.execution.cache import CacheEntry, Lease, code_version, key_of, require_same_code
-from pipelines.execution.runner import Runner, without_collecting
+from pipelines.execution.runner import Runner
 from pipelines.mining.corpus import Corpus
 from pipelines.steps.task import Results, Step, StepInputs, Task
 
