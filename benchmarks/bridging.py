@@ -1,6 +1,6 @@
 """Bridging on GUM's `Bridge=` links: with the anaphors given, and from the words alone.
 
-python -m benchmarks.bridging
+python -m benchmarks.bridging [--model accurate]
 
 An anchor is right if it has the head of any mention of the gold anchor's entity.
 """
@@ -14,8 +14,10 @@ from benchmarks import coreference_data as data
 from coref_features.resolver import formats
 from coref_features.resolver.api import Resolver
 from coref_features.resolver.bridging import bridge
-from coref_features.resolver.bridging.model import SHIPPED, Bridger, descriptions
-from coref_features.resolver.bridging.training import Case, fit_anchors
+from coref_features.resolver.bridging.model import Bridger, shipped
+from coref_features.resolver.bridging.training import Case
+from coref_features.resolver.encoder.detector import EncoderDetector
+from coref_features.resolver.encoder.recording import encodings_of
 from coref_features.resolver.knowledge.service import open_service
 from coref_features.resolver.learning.boosting import Groups
 
@@ -26,9 +28,17 @@ BASELINES = {
 }
 
 
-def resolved(path, resolver):
-    pairs = zip(data.parsed_corpus(path), formats.read(path), strict=True)
-    return [(resolver.resolve(parsed), gold.bridges) for (parsed, _), gold in pairs]
+def encoder_of(model):
+    return model.detector.encoder if isinstance(model.detector, EncoderDetector) else None
+
+
+def resolved_cases(path, resolver, encoder):
+    """Each document's resolution, and its gold links among the phrases of that."""
+    found = []
+    for (parsed, _), gold in zip(data.parsed_corpus(path), formats.read(path), strict=True):
+        resolution, encodings = resolver.resolve(parsed), encoder and encodings_of(encoder, parsed)
+        found.append((resolution, Case.of(resolution, gold.bridges, encodings)))
+    return found
 
 
 def right_choices(labelled, score):
@@ -43,67 +53,83 @@ def right_choices(labelled, score):
     )
 
 
+def right_anchors(cases, labelled, bridger):
+    """The same for a model, which may read each document's encodings."""
+    return np.array(
+        [
+            right[Groups(o.pairs[:, 1]).rank(bridger.rank(case.evidence(None), o)) == 0].sum()
+            for case, (o, right) in zip(cases, labelled, strict=True)
+        ]
+    )
+
+
+def link_counts(case, links):
+    """How many links there are, how many start from a gold anaphor, and how many are right."""
+    row = {phrase.span: row for row, phrase in enumerate(case.setting.phrases)}
+    anchors = [(row[link.antecedent], case.gold.get(row[link.anaphor])) for link in links]
+    anaphoric = [found in gold for found, gold in anchors if gold is not None]
+    return len(links), len(anaphoric), sum(anaphoric)
+
+
+def resampled(size):
+    """How often each document is drawn, in each of many samples."""
+    return np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), 10_000)
+
+
 def gain(ours, theirs, anaphors):
     """In points of accuracy, with a 95% interval from resampling the documents."""
-    size = len(anaphors)
-    weights = np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), 10_000)
+    weights = resampled(len(anaphors))
     gains = 100 * (weights @ (ours - theirs)) / np.maximum(weights @ anaphors, 1)
     low, high = np.quantile(gains, [0.025, 0.975])
     return f"{100 * (ours - theirs).sum() / anaphors.sum():+.1f} ({low:+.1f} to {high:+.1f})"
 
 
-def report_given(cases, training, bridger, service):
+def report_given(cases, bridger, service):
     labelled = [case.given(service) for case in cases]
     anaphors = np.array([case.anaphors for case in cases])
     right = {name: right_choices(labelled, score) for name, score in BASELINES.items()}
     baseline = max(right.values(), key=sum)
-    plain = fit_anchors([case.given(None) for case in training])
-    without = right["Model, retrained without knowledge"] = right_choices(labelled, plain.score)
-    model = right["Model"] = right_choices(labelled, bridger.anchors.score)
+    right["Model"] = right_anchors(cases, labelled, bridger)
     data.print_header("Anaphors given", "Accuracy", "Over the best baseline")
     for name, counts in right.items():
         over = "–" if name in BASELINES else gain(counts, baseline, anaphors)
         data.print_row(name, 100 * counts.sum() / anaphors.sum(), over)
     reachable = sum(len(set(options.pairs[right, 1])) for options, right in labelled)
-    print(
-        f"\nKnowledge adds {gain(model, without, anaphors)}. Of {anaphors.sum()} anaphors, "
-        f"{reachable} have a right anchor among their candidates.\n"
+    print(f"\nOf {anaphors.sum()} anaphors, {reachable} have a right anchor as a candidate.\n")
+
+
+def report_found(found, bridger, service):
+    counts = np.array(
+        [
+            (case.anaphors, *link_counts(case, bridge(one, service, bridger, case.encodings)))
+            for one, case in found
+        ]
     )
-
-
-def report_found(resolutions, cases, bridger, service):
-    linked = anaphoric = right = 0
-    for resolution, case in zip(resolutions, cases, strict=True):
-        row = {phrase.span: row for row, phrase in enumerate(case.setting.phrases)}
-        for link in bridge(resolution, service, bridger):
-            linked += 1
-            anaphoric += row[link.anaphor] in case.gold
-            right += row[link.antecedent] in case.gold.get(row[link.anaphor], ())
-    everything = sum(case.anaphors for case in cases)
-    definite = sum(len(case.gold.keys() & descriptions(case.setting)) for case in cases)
+    gold, linked, anaphoric, right = counts.sum(axis=0).tolist()
     data.print_header("From the words alone", "Gold", "Found", "Right", "Precision", "Recall", "F1")
-    for name, hits, gold in [
-        ("Links, all", right, everything),
-        ('Links, new phrases with "the"', right, definite),
-        ('Anaphors, new phrases with "the"', anaphoric, definite),
-    ]:
+    for name, hits in [("Links", right), ("Anaphors", anaphoric)]:
         shares = hits / max(linked, 1), hits / max(gold, 1), 2 * hits / max(linked + gold, 1)
         data.print_row(name, gold, linked, hits, *(100 * share for share in shares))
+    golds, links, _, rights = (resampled(len(counts)) @ counts).T
+    print()
+    for name, totals in [("precision", links), ("recall", golds)]:
+        low, high = np.quantile(100 * rights / np.maximum(totals, 1), [0.025, 0.975])
+        print(f"The links' {name} is {low:.1f} to {high:.1f}, by a 95% interval.")
 
 
 def main() -> None:
     parser = data.argument_parser(__doc__)
     parser.add_argument("--split", default="test", help="test, or dev while tuning")
-    parser.add_argument("--bridger", type=Path, default=SHIPPED, help="the bridging model")
+    parser.add_argument("--bridger", type=Path, help="by default, the one that ships for --model")
     arguments = parser.parse_args()
-    folder, bridger = arguments.data / "coref", Bridger.load(arguments.bridger)
+    path, model = arguments.data / f"coref/gum-{arguments.split}.conllu.gz", data.model(arguments)
     with closing(open_service(arguments.kb)) as service:
-        resolver = Resolver(service, model=arguments.model)
-        found = resolved(folder / f"gum-{arguments.split}.conllu.gz", resolver)
-        cases = [Case.of(*each) for each in found]
-        training = [Case.of(*x) for x in resolved(folder / "gum-train-open.conllu.gz", resolver)]
-        report_given(cases, training, bridger, service)
-        report_found([resolution for resolution, _ in found], cases, bridger, service)
+        found = resolved_cases(path, Resolver(service, model=model), encoder_of(model))
+        cases = [case for _, case in found]
+        chosen = arguments.bridger
+        bridger = Bridger.load(chosen) if chosen else shipped(cases[0].encodings)
+        report_given(cases, bridger, service)
+        report_found(found, bridger, service)
 
 
 if __name__ == "__main__":

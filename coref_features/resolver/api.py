@@ -24,10 +24,12 @@ from coref_features.resolver.document import (
     ParsedDocument,
     Span,
 )
+from coref_features.resolver.encoder.detector import EncoderDetector
 from coref_features.resolver.knowledge.service import Service, offered_features, open_service
 from coref_features.resolver.linking.chains import chains_of
 from coref_features.resolver.linking.split_antecedents import split_antecedents
 from coref_features.resolver.mentions.anchors import mentions_at
+from coref_features.resolver.mentions.detector import Detector
 from coref_features.resolver.mentions.features import MentionTable
 from coref_features.resolver.model import Model, load_model, names_shipped
 from coref_features.resolver.output.entities import entities_of
@@ -120,7 +122,7 @@ class Resolver:
         start of the document for tokenised sentences. With `explain`, links carry their reasons.
         """
         [parsed] = self._parse([(id, _prepared(text, id))])
-        detector = self._model.detector
+        detector = self._detector(bridging)
         if mentions is None:
             [table] = detector.find_all([parsed])
         else:
@@ -151,7 +153,7 @@ class Resolver:
         return (
             self._link(table, explain, bridging)
             for batch in batches
-            for table in self._model.detector.find_all(self._parse(batch))
+            for table in self._detector(bridging).find_all(self._parse(batch))
         )
 
     def resolve_with_explainer(self, text: "Text") -> tuple[Resolution, Explainer]:
@@ -164,6 +166,13 @@ class Resolver:
             links, explain = explainable_links(given)
             return self._resolution(table, links), explain
 
+    def _detector(self, bridging: bool) -> Detector:
+        """Bridging reads the encoder's output too, so that a text is encoded only once."""
+        detector = self._model.detector
+        if bridging and isinstance(detector, EncoderDetector):
+            return replace(detector, keeps_encodings=True)
+        return detector
+
     def _link(
         self, table: MentionTable, explain: bool, bridging: bool, adds_mentions: bool = True
     ) -> Resolution:
@@ -172,7 +181,7 @@ class Resolver:
             # The description stage may link two phrases that the detector dropped.
             links = self._algorithm(given) if len(table) or self._algorithm is mention_pair else []
             found = self._resolution(table, links)
-            return self._with_bridges(found) if bridging else found
+            return self._with_bridges(found, table) if bridging else found
 
     def _resolution(self, table: MentionTable, links: Sequence[Link]) -> Resolution:
         identities = tuple(link for link in links if link.relation == "identity")
@@ -226,12 +235,13 @@ class Resolver:
             self._spacy_model = load_spacy_model(self._spacy_model)
         return self._spacy_model
 
-    def _with_bridges(self, found: Resolution) -> Resolution:
+    def _with_bridges(self, found: Resolution, table: MentionTable) -> Resolution:
         from coref_features.resolver.bridging import bridge
 
         if self._service is None:
             raise InputError("bridging rests on the knowledge base, so knowledge must be on.")
-        return replace(found, bridges=bridge(found, self._service))
+        encodings = table.neural.encodings if table.neural else None
+        return replace(found, bridges=bridge(found, self._service, encodings=encodings))
 
 
 def _absolute(given: Any) -> Any:

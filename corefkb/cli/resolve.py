@@ -48,7 +48,12 @@ def resolve(
         bool, typer.Option("--explain", help="Say why each link was made, down to the facts.")
     ] = False,
     bridging: Annotated[
-        bool, typer.Option("--bridging", help='Also link "the kitchen" to "a flat".')
+        bool,
+        typer.Option(
+            "--bridging",
+            help='Also link "the kitchen" to "a flat". Experimental with the fast model: prefer '
+            "--model accurate.",
+        ),
     ] = False,
     algorithm: Annotated[
         str, typer.Option(metavar="NAME", help="The default, or a classic such as `hobbs`.")

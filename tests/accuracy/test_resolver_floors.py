@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks import bridging, gap
 from coref_features.resolver import formats
-from coref_features.resolver.bridging.model import SHIPPED, Bridger
+from coref_features.resolver.bridging.model import shipped
 from coref_features.resolver.bridging.training import Case
 from corefkb import FeatureService, Resolver
 from tests.support import run_cli, shared
@@ -65,6 +65,18 @@ def test_bridging_on_gum(nlp):
         found = [resolver.resolve(each.document, bridging=True) for each in corpus]
         cases = [Case.of(one, each.bridges) for one, each in zip(found, corpus, strict=True)]
         labelled = [case.given(service) for case in cases]
-    right = bridging.right_choices(labelled, Bridger.load(SHIPPED).anchors.score).sum()
+    right = bridging.right_anchors(cases, labelled, shipped()).sum()
     assert 100 * right / sum(case.anaphors for case in cases) >= 29.0
     assert any(resolution.bridges for resolution in found)
+
+
+def test_bridging_with_the_encoder_on_gum(accurate):
+    """Precision and recall from the words alone."""
+    links = right = gold = 0
+    for each in formats.read(shared("data/coref/gum-dev.conllu.gz")):
+        found = accurate.resolve(each.document, bridging=True)
+        case = Case.of(found, each.bridges)
+        linked, _, correct = bridging.link_counts(case, found.bridges)
+        links, right, gold = links + linked, right + correct, gold + case.anaphors
+    assert 100 * right / links >= 21.0
+    assert 100 * right / gold >= 4.7

@@ -1,35 +1,33 @@
 """An anaphor's possible anchors, and what the text alone says of each."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from coref_features.resolver.bridging.phrases import noun_phrases
+from coref_features.resolver.bridging.traits import list_start, phrase_traits
 from coref_features.resolver.classic import lappin_leass
 from coref_features.resolver.document import (
     Chain,
     Kind,
     Mention,
-    Number,
     ParsedDocument,
     ResolvedDocument,
-    Role,
     Token,
 )
 from coref_features.resolver.learning import boosting
-from coref_features.resolver.learning.boosting import Columns, Indices
-from coref_features.resolver.parsing import syntax
-from extractors.english.anaphora import COMPARATIVE_MODIFIERS, PARTITIVES
+from coref_features.resolver.learning.boosting import Columns, Groups, Indices, column_names
 
 _NEAREST = 30
 _HORIZON = 250
 _TOPICS = 5
 _NAMESAKES = 3
-_TIMES = ("DATE", "TIME")
-_YEAR = re.compile(r"(1[0-9]|20)[0-9]{2}")
-_PLACES = ("GPE", "LOC", "FAC")
+_STEPS_UP = 6
+# An anchor has these of its latest mention, and the rest of its latest noun.
+_OF_THE_MENTION = column_names(
+    "subject object oblique modifier embedded pronoun listed cue_ahead new root depth"
+)
 
 
 class Setting:
@@ -41,22 +39,23 @@ class Setting:
         self.parsed, self.phrases = parsed, phrases
         row_of = {mention.span: row for row, mention in enumerate(phrases)}
         # Each phrase's entity, as the row of its first mention, and the row that best describes it.
-        self.entity = list(range(len(phrases)))
-        self.description = list(range(len(phrases)))
+        self.entity, self.description = np.arange(len(phrases)), np.arange(len(phrases))
         for chain in chains:
             rows = sorted(row_of[span] for span in chain if span in row_of)
             noun = None
             for row in rows:
                 noun = row if phrases[row].kind in (Kind.NAME, Kind.NOMINAL) else noun
                 self.entity[row], self.description[row] = rows[0], row if noun is None else noun
-        self._salience = [sum(lappin_leass.factors(mention).values()) for mention in phrases]
+        self.traits = phrase_traits(parsed, phrases)
+        self.traits["new"] = self.entity == np.arange(len(phrases))
+        self._salience = np.array([sum(lappin_leass.factors(m).values()) for m in phrases])
+        self._lemmas = [mention.head.lemma.lower() for mention in phrases]
         self._content = [
             {t.lemma.lower() for t in parsed.tokens[slice(*m.span)] if t.tag[:2] in ("NN", "JJ")}
             for m in phrases
         ]
         self._joined = Counter(map(_noun_and_owner, parsed.tokens))
-        self._uses = Counter(m.head.lemma.lower() for m in phrases)
-        self._traits = boosting.from_rows([_traits(parsed, mention) for mention in phrases])
+        self._keys = boosting.from_rows(map(_keys, phrases), np.intp)
 
     @classmethod
     def of(cls, resolution: ResolvedDocument) -> "Setting":
@@ -65,66 +64,102 @@ class Setting:
 
     def candidates(self, anaphors: Iterable[int]) -> tuple[Indices, Columns]:
         """Rows of (anchor, anaphor), nearest first, with one row for each entity."""
-        found = [(pair, row) for anaphor in anaphors for pair, row in self._rows(anaphor)]
-        pairs = np.array([pair for pair, _ in found], dtype=np.intp).reshape(-1, 2)
-        if not found:
-            return pairs, {}
-        described = np.array(self.description)[pairs[:, 0]]
-        anchor = boosting.select(self._traits, described, "anchor_")
-        anchor |= {f"anchor_{name}": self._traits[name][pairs[:, 0]] for name in _OF_THE_MENTION}
-        anaphor = boosting.select(self._traits, pairs[:, 1], "anaphor_")
-        return pairs, boosting.from_rows([row for _, row in found]) | anchor | anaphor
+        found = list(self._entities(anaphors))
+        if not sum(map(boosting.row_count, found)):
+            return np.zeros((0, 2), dtype=np.intp), {}
+        columns = boosting.concatenate(found)
+        rows, own = columns.pop("anchor"), columns.pop("anaphor")
+        columns |= self._positions(rows, own) | self._words(self.description[rows], own)
+        groups = Groups(own)
+        for name in ("same_head", "same_type"):
+            columns[f"nearer_{name}"] = groups.count_before(columns[name])
+        columns |= boosting.select(self.traits, self.description[rows], "anchor_")
+        columns |= {f"anchor_{name}": self.traits[name][rows] for name in _OF_THE_MENTION}
+        columns |= boosting.select(self.traits, own, "anaphor_")
+        return np.column_stack([rows, own]), columns
 
-    def _rows(self, anaphor: int) -> Iterable[tuple[tuple[int, int], dict[str, float]]]:
-        phrases, mention = self.phrases, self.phrases[anaphor]
-        latest: dict[int, int] = {}
-        count: Counter[int] = Counter()
-        salience: dict[int, float] = {}
-        for row in range(anaphor - 1, max(anaphor - _HORIZON, -1), -1):
-            entity = self.entity[row]
-            if entity != self.entity[anaphor] and phrases[row].span.start < mention.span.start:
-                latest.setdefault(entity, row)
-                count[entity] += 1
-                decay = 0.5 ** (mention.sentence - phrases[row].sentence)
-                salience[entity] = salience.get(entity, 0.0) + self._salience[row] * decay
-        lemma = mention.head.lemma.lower()
-        namesakes = [
-            e for e, row in latest.items() if lemma in self._content[self.description[row]]
-        ]
-        topics = [entity for entity, times in count.most_common(_TOPICS) if times > 1]
-        chosen = {*list(latest)[:_NEAREST], *namesakes[:_NAMESAKES], *topics}
-        for rank, (entity, row) in enumerate(latest.items()):
-            if entity in chosen:
-                standing = {"rank": rank, "mentions": count[entity], "salience": salience[entity]}
-                yield (row, anaphor), standing | self._compare(row, anaphor)
+    def _entities(self, anaphors: Iterable[int]) -> Iterator[Columns]:
+        for anaphor in anaphors:
+            starts, sentences = self._keys["start"], self._keys["sentence"]
+            rows = np.arange(anaphor - 1, max(anaphor - _HORIZON, -1), -1)
+            rows = rows[
+                (self.entity[rows] != self.entity[anaphor]) & (starts[rows] < starts[anaphor])
+            ]
+            _, firsts, which = np.unique(self.entity[rows], return_index=True, return_inverse=True)
+            order = np.argsort(firsts)
+            decayed = self._salience[rows] * 0.5 ** (sentences[anaphor] - sentences[rows])
+            latest, count = rows[firsts[order]], np.bincount(which)[order]
+            lemma, described = self._lemmas[anaphor], self.description[latest].tolist()
+            namesakes = [n for n, row in enumerate(described) if lemma in self._content[row]]
+            topics = np.argsort(-count, kind="stable")[:_TOPICS]
+            chosen = np.arange(len(latest)) < _NEAREST
+            chosen[namesakes[:_NAMESAKES]] = chosen[topics[count[topics] > 1]] = True
+            yield {
+                "anchor": latest[chosen],
+                "anaphor": np.full(chosen.sum(), anaphor),
+                "rank": np.flatnonzero(chosen),
+                "mentions": count[chosen],
+                "salience": np.bincount(which, decayed)[order][chosen],
+            }
 
-    def _compare(self, row: int, anaphor: int) -> dict[str, float]:
-        anchor, mention = self.phrases[row], self.phrases[anaphor]
-        described = self.phrases[self.description[row]]
-        theirs, ours = self._content[self.description[row]], self._content[anaphor]
-        lemma, anchor_lemma = mention.head.lemma.lower(), described.head.lemma.lower()
-        between = self.parsed.tokens[anchor.span.end : mention.span.start][:4]
+    def _positions(self, rows: Indices, own: Indices) -> Columns:
+        a, b = boosting.select(self._keys, rows), boosting.select(self._keys, own)
+        steps = np.full(len(rows), _STEPS_UP)
+        for step in reversed(range(_STEPS_UP)):
+            steps[a["head"] == b[f"above_{step}"]] = step
+        before_list = a["head"] < b["list_left"]
+        is_set = before_list & (self.traits["plural"][rows] > 0)
+        groups = Groups(own)
         return {
-            "sentences": mention.sentence - anchor.sentence,
-            "words_between": max(mention.span.start - anchor.span.end, 0),
-            "contains": anchor.span.end > mention.span.start,
-            "above": anchor.head in mention.head.ancestors(),
-            "conjoined": syntax.first_conjunct(anchor.head) is syntax.first_conjunct(mention.head),
-            "same_verb": mention.verb is not None and anchor.verb is mention.verb,
-            "same_role": anchor.role is mention.role,
-            "same_head": anchor_lemma == lemma,
-            "anchor_head_repeated": anchor_lemma in ours,
-            "anaphor_head_repeated": lemma in theirs,
-            "shared_words": len(theirs & ours),
-            "same_type": bool(mention.head.entity) and described.head.entity == mention.head.entity,
-            "introduces": any(t.lower in (":", "(", "including", "such", "like") for t in between),
-            "joined_elsewhere": self._joined[lemma, anchor_lemma],
-            "anchor_share": self._uses[anchor_lemma] / len(self.phrases),
-            "in_first_sentence": self.phrases[self.entity[row]].sentence == 0,
+            "sentences": b["sentence"] - a["sentence"],
+            "words_between": np.maximum(b["start"] - a["end"], 0),
+            "words_to_list": b["list_left"] - a["head"],
+            "rank_before_list": np.where(before_list, groups.count_before(before_list), np.nan),
+            "rank_of_plural": np.where(is_set, groups.count_before(is_set), np.nan),
+            "contains": a["end"] > b["start"],
+            "steps_above": steps,
+            "same_list": a["list"] == b["list"],
+            "same_verb": (b["verb"] >= 0) & (a["verb"] == b["verb"]),
+            "same_role": a["role"] == b["role"],
+            "in_first_sentence": self._keys["sentence"][self.entity[rows]] == 0,
         }
 
+    def _words(self, described: Indices, own: Indices) -> Columns:
+        def compare(row: int, anaphor: int) -> dict[str, float]:
+            theirs, ours = self._content[row], self._content[anaphor]
+            lemma, anchor_lemma = self._lemmas[anaphor], self._lemmas[row]
+            label = self.phrases[anaphor].head.entity
+            return {
+                "same_head": anchor_lemma == lemma,
+                "anchor_head_repeated": anchor_lemma in ours,
+                "anaphor_head_repeated": lemma in theirs,
+                "shared_words": len(theirs & ours),
+                "anchor_extra_words": len(theirs - ours),
+                "anaphor_extra_words": len(ours - theirs),
+                "same_type": bool(label) and self.phrases[row].head.entity == label,
+                "joined_elsewhere": self._joined[lemma, anchor_lemma],
+            }
 
-_OF_THE_MENTION = ("subject", "object", "oblique", "modifier", "embedded", "pronoun", "listed")
+        return boosting.from_rows(map(compare, described.tolist(), own.tolist()))
+
+
+def _keys(mention: Mention) -> dict[str, int]:
+    first = list_start(mention.head)
+    keys = {
+        "start": mention.span.start,
+        "end": mention.span.end,
+        "head": mention.head.index,
+        "sentence": mention.sentence,
+        "role": int(mention.role),
+        "verb": mention.verb.index if mention.verb else -1,
+        "list": first.index,
+        "list_left": first.left,
+    }
+    above = first.ancestors()
+    return keys | {
+        f"above_{step}": word.index if (word := next(above, None)) else -1
+        for step in range(_STEPS_UP)
+    }
 
 
 def _noun_and_owner(owner: Token) -> tuple[str, str] | None:
@@ -135,38 +170,3 @@ def _noun_and_owner(owner: Token) -> tuple[str, str] | None:
     elif owner.dep not in ("poss", "compound"):
         return None
     return (noun.lemma.lower(), owner.lemma.lower()) if noun else None
-
-
-def _traits(parsed: ParsedDocument, mention: Mention) -> dict[str, float]:
-    head = mention.head
-    before = parsed.tokens[mention.span.start : head.index + 1]
-    sentence = parsed.tokens[slice(*parsed.document.sentences[head.sentence])][-1]
-    after = {child.dep for child in head.children if head.index < child.index < mention.span.end}
-    return {
-        "pronoun": mention.kind in (Kind.PRONOUN, Kind.DEMONSTRATIVE),
-        "speaker": mention.person < 3,
-        "name": mention.kind is Kind.NAME,
-        "plural": mention.number is Number.PLURAL,
-        "coordination": mention.is_coordination,
-        "definite": mention.determiner == "the",
-        "demonstrative": mention.determiner in ("this", "that", "these", "those"),
-        "indefinite": mention.determiner in ("a", "an"),
-        "possessed": mention.determiner == "'s",
-        "counted": any(token.tag == "CD" and token.entity == "CARDINAL" for token in before),
-        "comparative": any(token.lower in COMPARATIVE_MODIFIERS for token in before),
-        "picks": any(token.lower in PARTITIVES or token.tag == "JJS" for token in before),
-        "postmodified": bool(after & {"prep", "relcl", "acl"}),
-        "length": mention.span.end - mention.span.start,
-        "person": head.entity == "PERSON",
-        "place": head.entity in _PLACES,
-        "time": head.entity in _TIMES,
-        "year": any(_YEAR.fullmatch(token.text) for token in parsed.tokens[slice(*mention.span)]),
-        "organisation": head.entity == "ORG",
-        "subject": mention.role is Role.SUBJECT,
-        "object": mention.role in (Role.OBJECT, Role.PREDICATE),
-        "oblique": mention.role is Role.OBLIQUE,
-        "modifier": mention.role is Role.MODIFIER,
-        "embedded": lappin_leass.is_embedded(mention),
-        "listed": head.dep in ("conj", "appos") or head.child("conj") is not None,
-        "fragment": sentence.text not in (".", "?", "!", '"', "”"),
-    }

@@ -1,17 +1,14 @@
 """From a resolution to its bridging links, each with its relation and the facts behind it."""
 
-from collections.abc import Mapping
-from functools import partial
-
 from coref_features import results
+from coref_features.resolver.bridging.evidence import Evidence
 from coref_features.resolver.bridging.features import Setting
 from coref_features.resolver.bridging.knowledge import record_for
-from coref_features.resolver.bridging.model import SURE, Bridger, Options, descriptions, shipped
-from coref_features.resolver.document import Link, Number, Reason, ResolvedDocument, Span
+from coref_features.resolver.bridging.model import LEAST_COSINE, SURE, Bridger, shipped
+from coref_features.resolver.document import Link, Number, Reason, ResolvedDocument
 from coref_features.resolver.knowledge.service import Service
+from coref_features.resolver.mentions.neural import Encodings
 
-# Anaphors are scored so many at a time, so that a long text needs no more memory.
-_BATCH = 250
 _MOST_FACTS = 3
 # What the anaphor is to its anchor, by the features that a fact feeds. The first that fits wins.
 _RELATIONS = {
@@ -23,55 +20,58 @@ _ASSOCIATION = {"mined_association", "mined_follows"}
 
 
 def bridge(
-    found: ResolvedDocument, service: Service, bridger: Bridger | None = None
-) -> tuple[Link, ...]:
-    """Links in the order of the text, by the shipped model unless another is given."""
-    bridger = bridger or shipped()
-    setting = Setting.of(found)
-    anaphors = descriptions(setting)
-    links: dict[Span, Link] = {}
-    for start in range(0, len(anaphors), _BATCH):
-        best = Options.of(setting, anaphors[start : start + _BATCH], service).best(bridger.anchors)
-        for pair, confidence in zip(best.pairs, bridger.confidence(best).tolist(), strict=True):
-            if confidence > bridger.threshold:
-                link = _link(setting, service, pair[0], pair[1], confidence, links)
-                links[link.anaphor] = link
-    return tuple(links.values())
-
-
-def _link(
-    setting: Setting,
+    found: ResolvedDocument,
     service: Service,
-    anchor_row: int,
-    row: int,
-    confidence: float,
-    earlier: Mapping[Span, Link],
-) -> Link:
-    # "A flat" tells a reader more than the "it" that took it up.
-    anchor_row = setting.description[anchor_row]
-    anchor, anaphor = setting.phrases[anchor_row], setting.phrases[row]
-    link = partial(Link, anaphor.span, score=confidence)
-    if anchor.head.lemma.lower() == anaphor.head.lemma.lower():
-        is_one_of = anchor.number is Number.PLURAL and anaphor.number is Number.SINGULAR
-        reason = Reason(f"both have the noun “{anaphor.head.lemma}”, and they do not corefer")
-        return link(
-            anchor.span, relation="member" if is_one_of else "associated", reasons=(reason,)
+    bridger: Bridger | None = None,
+    encodings: Encodings | None = None,
+) -> tuple[Link, ...]:
+    """Links in the order of the text, by a shipped model unless another is given."""
+    setting = Setting.of(found)
+    links = []
+    for row, anaphor, chance in (bridger or shipped(encodings)).links(
+        Evidence(setting, service, encodings)
+    ):
+        # "A flat" tells a reader more than the "it" that took it up.
+        anchor = setting.description[row]
+        relation, reasons = _from_wording(setting, anchor, anaphor) or _from_knowledge(
+            setting, anchor, anaphor, service
         )
+        spans = setting.phrases[anaphor].span, setting.phrases[anchor].span
+        links.append(Link(*spans, chance, relation, tuple(reasons)))
+    return tuple(links)
 
+
+def _from_wording(setting: Setting, anchor_row: int, row: int) -> tuple[str, list[Reason]] | None:
+    anchor, anaphor, traits = setting.phrases[anchor_row], setting.phrases[row], setting.traits
+    is_set = anchor.number is Number.PLURAL
+    if traits["other"][row]:
+        return "associated", [Reason("it is set against something earlier, as another one")]
+    if anchor.head.lemma.lower() == anaphor.head.lemma.lower():
+        is_one_of = is_set and anaphor.number is Number.SINGULAR
+        reason = Reason(f"both have the noun “{anaphor.head.lemma}”, and they do not corefer")
+        return "member" if is_one_of else "associated", [reason]
+    if traits["elliptical"][row] or traits["one"][row]:
+        reason = Reason("it has no noun of its own, and takes the anchor's")
+        return "member" if is_set else "associated", [reason]
+    return None
+
+
+def _from_knowledge(
+    setting: Setting, anchor_row: int, row: int, service: Service
+) -> tuple[str, list[Reason]]:
+    anchor, anaphor = setting.phrases[anchor_row], setting.phrases[row]
     known = service.explain(record_for(setting, anchor_row), record_for(setting, row))
     relation, facts = _relation(known)
-    if facts:
-        reasons = tuple(map(_reason, facts[:_MOST_FACTS]))
-        return link(anchor.span, relation=relation, reasons=reasons)
-    cosine = known.features.get("mined_association_cosine")
-    likeness = Reason(
-        f"{anaphor.head.lemma} and {anchor.head.lemma} occur among the same words",
-        evidence=() if cosine is None else (f"cosine {cosine:.2f}",),
-    )
-    # "The garden" is merely like "the kitchen", so it belongs to what the kitchen belongs to.
-    if (sibling := earlier.get(anchor.span)) and sibling.relation == "part":
-        return link(sibling.antecedent, relation=relation, reasons=(likeness, *sibling.reasons[:1]))
-    return link(anchor.span, relation=relation, reasons=(likeness,))
+    reasons = list(map(_reason, facts[:_MOST_FACTS]))
+    is_listed = setting.traits["cue_id"][row] and anchor.sentence == anaphor.sentence
+    if is_listed and relation != "part" and anchor.number is Number.PLURAL:
+        return "member", [Reason("it is given as an example of the anchor"), *reasons]
+    if reasons:
+        return relation, reasons
+    if (cosine := known.features.get("mined_association_cosine") or 0) > LEAST_COSINE:
+        statement = f"{anaphor.head.lemma} and {anchor.head.lemma} occur among the same words"
+        return relation, [Reason(statement, evidence=(f"cosine {cosine:.2f}",))]
+    return relation, [Reason("only the context suggests it: no known fact joins the two")]
 
 
 def _relation(known: results.Explanation) -> tuple[str, list[results.Reason]]:

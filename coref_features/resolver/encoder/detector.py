@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -18,6 +18,7 @@ from coref_features.resolver.encoder.encoding import Encoder
 from coref_features.resolver.encoder.graph import Layers
 from coref_features.resolver.encoder.inputs import batches
 from coref_features.resolver.encoder.network import Weights
+from coref_features.resolver.encoder.recording import recording
 from coref_features.resolver.encoder.scoring import neural_scores
 from coref_features.resolver.encoder.transformer import Transformer
 from coref_features.resolver.learning.members import Members
@@ -35,6 +36,7 @@ class EncoderDetector:
     trees: TreeDetector
     networks: Sequence[Weights]
     encoder: Encoder
+    keeps_encodings: bool = False
 
     def find_all(self, documents: Sequence[ParsedDocument]) -> Iterator[MentionTable]:
         tables = [rough_mentions(parsed, find_anchors(parsed)) for parsed in documents]
@@ -76,11 +78,14 @@ class EncoderDetector:
         passages = [self.encoder.passages(table) for table in tables]
         encoded = self.encoder.encode(chain.from_iterable(passages))
         for own in passages:
-            yield (
-                neural_scores(self.networks, self.encoder, own, batches(own, encoded))
-                if own
-                else None
+            if not own:
+                yield None
+                continue
+            kept, stream = (
+                recording(self.encoder, own, encoded) if self.keeps_encodings else (None, encoded)
             )
+            scores = neural_scores(self.networks, self.encoder, own, batches(own, stream))
+            yield replace(scores, encodings=kept)
 
 
 @lru_cache(maxsize=1)

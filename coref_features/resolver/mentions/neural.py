@@ -30,6 +30,17 @@ EDGE_OFFSETS = _Offsets(
 )
 
 
+@dataclass(frozen=True, eq=False)
+class Encodings:
+    """The encoder's own output. The last row of `candidates` and `attention` is for no mention."""
+
+    layers: tuple[tuple[int, ...], tuple[int, ...]]  # of the states, and of the attention
+    rows: dict[Anchor, int]
+    states: NDArray[np.float16]  # for each word
+    candidates: Indices  # for each mention, the rows of some earlier ones, padded with -1
+    attention: NDArray[np.uint8]  # mention, candidate, then each head's attention both ways
+
+
 @dataclass(frozen=True)
 class NeuralScores:
     """Arrays have a row for each mention, and a last one for a mention that was not scored."""
@@ -42,6 +53,7 @@ class NeuralScores:
     # The later mention that a pronoun may point to, or -1, and its log odds against all else.
     postcedents: Indices
     forward_odds: NDArray[np.float32]
+    encodings: Encodings | None = None  # kept only on request, as they are large
 
     def rows_of(self, mentions: Sequence[Mention]) -> Indices:
         anchors = (Anchor(mention.head, mention.is_coordination) for mention in mentions)

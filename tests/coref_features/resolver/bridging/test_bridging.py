@@ -6,7 +6,7 @@ import pytest
 from coref_features.client import FeatureClient
 from coref_features.resolver import formats
 from coref_features.resolver.api import Resolver
-from coref_features.resolver.bridging import bridge, links
+from coref_features.resolver.bridging import bridge, model
 from coref_features.resolver.bridging.model import Bridger, shipped
 from coref_features.resolver.bridging.phrases import noun_phrases
 from coref_features.resolver.bridging.training import Case, fit
@@ -47,11 +47,10 @@ def described(found, bridges):
 
 def test_the_surveys_example_with_its_evidence(resolution, starter):
     found = resolution(FLAT)
-    kitchen, garden = bridge(found, starter)
+    (kitchen,) = bridge(found, starter)
     assert described(found, [kitchen]) == [("The kitchen", "part", "a flat")]
     assert kitchen.reasons[0].statement.startswith("kitchen is a part of")
     assert "confidence" in kitchen.reasons[0].evidence[0]
-    assert garden.antecedent == kitchen.antecedent and garden.reasons
 
 
 def test_the_anchor_is_the_noun_and_not_the_pronoun_that_took_it_up(resolution, starter):
@@ -62,6 +61,13 @@ def test_the_anchor_is_the_noun_and_not_the_pronoun_that_took_it_up(resolution, 
 def test_one_of_several_is_a_member(resolution, starter):
     found = resolution("We saw two houses. We bought the first house.")
     assert described(found, bridge(found, starter)) == [("the first house", "member", "two houses")]
+
+
+def test_listed_examples_are_members(resolution, starter):
+    found = resolution("They approved several projects, including a library and a school.")
+    links = described(found, bridge(found, starter))
+    assert [link[:2] for link in links] == [("a library", "member"), ("a school", "member")]
+    assert all(anchor.startswith("several projects") for *_, anchor in links)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +107,7 @@ def test_only_a_sure_fact_names_the_relation(resolution, stage, tmp_path, confid
 def test_batches_do_not_change_the_links(resolution, starter, monkeypatch):
     found = resolution(f"{FLAT} {CAR}")
     whole = bridge(found, starter)
-    monkeypatch.setattr(links, "_BATCH", 1)
+    monkeypatch.setattr(model, "_BATCH", 1)
     assert len(whole) > 1 and bridge(found, starter) == whole
 
 
@@ -109,7 +115,8 @@ def test_a_trained_model_is_saved_and_links_what_it_was_taught(resolution, prime
     taught = GoldBridge(Span(5, 7), (Span(2, 4),))
     cases = [Case.of(resolution(CAR), [taught])] * 40 + [Case.of(resolution("John arrived."), [])]
     for name in ("bridger.json.gz", "again.json.gz"):
-        fit(cases, primer).save(tmp_path / name)
+        (fitted,) = fit(cases, primer)
+        fitted.bridger.save(tmp_path / name)
     assert (tmp_path / "again.json.gz").read_bytes() == (tmp_path / "bridger.json.gz").read_bytes()
     found = resolution(CAR)
     bridges = bridge(found, primer, Bridger.load(tmp_path / "bridger.json.gz"))
@@ -142,7 +149,7 @@ def test_the_command_gives_each_document_its_bridges():
     lines = "".join(json.dumps({"text": text}) + "\n" for text in (FLAT, "Helen left."))
     result = run_cli("resolve", "-", "--bridging", stdin=lines)
     flat, none = (json.loads(line)["bridges"] for line in result.stdout.splitlines())
-    assert [FLAT[link["antecedent"]["start"] :][:6] for link in flat] == ["a flat"] * 2
+    assert [FLAT[link["antecedent"]["start"] :][:6] for link in flat] == ["a flat"]
     assert none == []
 
 
