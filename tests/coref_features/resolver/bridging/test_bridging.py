@@ -63,9 +63,10 @@ def test_one_of_several_is_a_member(resolution, starter):
     assert described(found, bridge(found, starter)) == [("the first house", "member", "two houses")]
 
 
-def test_listed_examples_are_members(resolution, starter):
-    found = resolution("They approved several projects, including a library and a school.")
-    links = described(found, bridge(found, starter))
+def test_listed_examples_are_members(nlp, starter):
+    text = "The council approved several projects, including a library and a school."
+    found = Resolver(starter, spacy_model=nlp).resolve(text, bridging=True)
+    links = described(found, found.bridges)
     assert [link[:2] for link in links] == [("a library", "member"), ("a school", "member")]
     assert all(anchor.startswith("several projects") for *_, anchor in links)
 
@@ -100,8 +101,9 @@ def test_only_a_sure_fact_names_the_relation(resolution, stage, tmp_path, confid
     facts = [("car", "part", "wheel", confidence), ("wheel", "associated", "car", 0.5)]
     publish(stage(facts), tmp_path / "small.sqlite")
     with FeatureService(tmp_path / "small.sqlite") as service:
-        (link,) = bridge(resolution(CAR), service, replace(shipped(), threshold=0))
-    assert link.relation == relation
+        found = resolution(CAR)
+        links = bridge(found, service, replace(shipped(), threshold=0))
+    assert ("The wheel", relation, "a car") in described(found, links)
 
 
 def test_batches_do_not_change_the_links(resolution, starter, monkeypatch):

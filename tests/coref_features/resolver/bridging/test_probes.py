@@ -66,7 +66,7 @@ def test_the_accurate_model_links_what_no_fact_joins(accurate, text, links):
 
 
 def test_the_detector_keeps_encodings_only_on_request(detector, tree_of):
-    texts = [tree_of(CAR), tree_of(""), tree_of("Helen left.")]
+    texts = [tree_of(CAR), tree_of(""), tree_of("John arrived.")]
     assert next(detector.find_all(texts)).neural.encodings is None
     first, _, last = replace(detector, keeps_encodings=True).find_all(texts)
     for table in (first, last):
