@@ -8,7 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coref_features.resolver.bridging.features import Setting
-from coref_features.resolver.bridging.knowledge import pair_knowledge, phrase_knowledge
+from coref_features.resolver.bridging.knowledge import (
+    offered_groups,
+    pair_knowledge,
+    phrase_knowledge,
+)
 from coref_features.resolver.document import Role
 from coref_features.resolver.knowledge.service import Service
 from coref_features.resolver.learning import boosting
@@ -48,13 +52,18 @@ class Evidence:
         refers = np.array([mention.role not in apart for mention in self.setting.phrases])
         return refers & (traits["definite"] > 0) & (traits["name"] + traits["postmodified"] == 0)
 
+    @cached_property
+    def groups(self) -> list[str]:
+        """Of features. Asking a remote service for them takes a request."""
+        return offered_groups(self.service) if self.service else []
+
     def phrases(self, rows: Indices) -> Columns:
         return boosting.select(self.setting.traits | self._known, rows)
 
     def options(self, anaphors: Iterable[int]) -> Options:
         pairs, columns = self.setting.candidates(anaphors)
         if self.service and len(pairs):
-            columns |= pair_knowledge(self.setting, pairs, self.service)
+            columns |= pair_knowledge(self.setting, pairs, self.service, self.groups)
             columns |= boosting.select(
                 self._known, self.setting.description[pairs[:, 0]], "anchor_"
             )
@@ -63,4 +72,4 @@ class Evidence:
 
     @cached_property
     def _known(self) -> Columns:
-        return phrase_knowledge(self.setting, self.service) if self.service else {}
+        return phrase_knowledge(self.setting, self.service, self.groups) if self.service else {}

@@ -1,6 +1,6 @@
 """What the knowledge base says of each phrase, and of an anaphor with each possible anchor."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -42,8 +42,8 @@ def record_for(setting: Setting, row: int) -> Record:
     return record_of(setting.parsed, setting.phrases[row])
 
 
-def phrase_knowledge(setting: Setting, service: Service) -> Columns:
-    groups, rows = offered_groups(service), range(len(setting.phrases))
+def phrase_knowledge(setting: Setting, service: Service, groups: Sequence[str]) -> Columns:
+    rows = range(len(setting.phrases))
     batches = (
         [record_for(setting, row) for row in rows[start : start + _BATCH]]
         for start in rows[::_BATCH]
@@ -53,15 +53,17 @@ def phrase_knowledge(setting: Setting, service: Service) -> Columns:
     )
 
 
-def pair_knowledge(setting: Setting, pairs: Indices, service: Service) -> Columns:
+def pair_knowledge(
+    setting: Setting, pairs: Indices, service: Service, groups: Sequence[str]
+) -> Columns:
     """A pronoun is represented by its entity's latest noun."""
     described = np.column_stack([setting.description[pairs[:, 0]], pairs[:, 1]])
     needed, places = np.unique(described, return_inverse=True)
     records = [record_for(setting, row) for row in needed]
-    found = service.document_features(records, places.reshape(-1, 2), groups=offered_groups(service))
-    columns, groups = _named(found, _OF_PAIRS), Groups(pairs[:, 1])
+    found = service.document_features(records, places.reshape(-1, 2), groups=groups)
+    columns, rivals = _named(found, _OF_PAIRS), Groups(pairs[:, 1])
     for name in _AGAINST_RIVALS:
-        columns[f"lead_{name}"] = columns[name] - groups.largest(columns[name])
+        columns[f"lead_{name}"] = columns[name] - rivals.largest(columns[name])
     return columns
 
 

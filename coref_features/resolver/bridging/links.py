@@ -3,7 +3,7 @@
 from coref_features import results
 from coref_features.resolver.bridging.evidence import Evidence
 from coref_features.resolver.bridging.features import Setting
-from coref_features.resolver.bridging.knowledge import offered_groups, record_for
+from coref_features.resolver.bridging.knowledge import record_for
 from coref_features.resolver.bridging.model import LEAST_COSINE, SURE, Bridger, shipped
 from coref_features.resolver.document import Link, Number, Reason, ResolvedDocument
 from coref_features.resolver.knowledge.service import Service
@@ -27,14 +27,12 @@ def bridge(
 ) -> tuple[Link, ...]:
     """Links in the order of the text, by a shipped model unless another is given."""
     setting = Setting.of(found)
-    links = []
-    for row, anaphor, chance in (bridger or shipped(encodings)).links(
-        Evidence(setting, service, encodings)
-    ):
+    evidence, links = Evidence(setting, service, encodings), []
+    for row, anaphor, chance in (bridger or shipped(encodings)).links(evidence):
         # "A flat" tells a reader more than the "it" that took it up.
         anchor = setting.description[row]
         relation, reasons = _from_wording(setting, anchor, anaphor) or _from_knowledge(
-            setting, anchor, anaphor, service
+            setting, anchor, anaphor, service, evidence.groups
         )
         spans = setting.phrases[anaphor].span, setting.phrases[anchor].span
         links.append(Link(*spans, chance, relation, tuple(reasons)))
@@ -57,11 +55,11 @@ def _from_wording(setting: Setting, anchor_row: int, row: int) -> tuple[str, lis
 
 
 def _from_knowledge(
-    setting: Setting, anchor_row: int, row: int, service: Service
+    setting: Setting, anchor_row: int, row: int, service: Service, groups: list[str]
 ) -> tuple[str, list[Reason]]:
     anchor, anaphor = setting.phrases[anchor_row], setting.phrases[row]
     records = record_for(setting, anchor_row), record_for(setting, row)
-    known = service.explain(*records, groups=offered_groups(service))
+    known = service.explain(*records, groups=groups)
     relation, facts = _relation(known)
     reasons = list(map(_reason, facts[:_MOST_FACTS]))
     is_listed = setting.traits["cue_id"][row] and anchor.sentence == anaphor.sentence
