@@ -10,7 +10,6 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
 from coref_features.resolver.classic import kameyama
@@ -156,6 +155,9 @@ def _by_set(
 
 def _maximum_entropy(seen: Counter[tuple[Features, bool]]) -> dict[str, float]:
     """With two outcomes it is a logistic regression. Each weight has a standard normal prior."""
+    # Only training needs it, and every classic algorithm and bridging import this module.
+    from scipy.optimize import minimize
+
     names = sorted({name for features, _ in seen for name in features})
     if not names:
         return {}
