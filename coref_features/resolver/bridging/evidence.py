@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from coref_features.resolver.bridging.features import Setting
 from coref_features.resolver.bridging.knowledge import (
-    offered_groups,
+    BRIDGING_GROUPS,
     pair_knowledge,
     phrase_knowledge,
 )
 from coref_features.resolver.document import Role
-from coref_features.resolver.knowledge.service import Service
+from coref_features.resolver.knowledge.service import Service, offered_groups
 from coref_features.resolver.learning import boosting
 from coref_features.resolver.learning.boosting import Columns, Indices
 from coref_features.resolver.mentions.neural import Encodings
@@ -55,7 +55,7 @@ class Evidence:
     @cached_property
     def groups(self) -> list[str]:
         """Of features. Asking a remote service for them takes a request."""
-        return offered_groups(self.service) if self.service else []
+        return offered_groups(self.service, BRIDGING_GROUPS) if self.service else []
 
     def phrases(self, rows: Indices) -> Columns:
         return boosting.select(self.setting.traits | self._known, rows)

@@ -11,7 +11,7 @@ from coref_features.resolver.learning import boosting
 from coref_features.resolver.learning.boosting import Columns, Groups, Indices, column_names
 from coref_features.results import FeatureMatrix
 
-_GROUPS = (*GROUPS, "entity", "referred")
+BRIDGING_GROUPS = (*GROUPS, "entity", "referred")
 _BATCH = 2_000  # phrases
 _OF_PAIRS = column_names(
     "mined_has_part mined_part_of mined_has_part_smoothed mined_part_of_smoothed mined_association "
@@ -35,7 +35,7 @@ _OF_PHRASES = column_names(
 
 
 def is_knowledge(column: str) -> bool:
-    return any(word in _GROUPS for word in column.split("_"))
+    return any(word in BRIDGING_GROUPS for word in column.split("_"))
 
 
 def record_for(setting: Setting, row: int) -> Record:
@@ -65,12 +65,6 @@ def pair_knowledge(
     for name in _AGAINST_RIVALS:
         columns[f"lead_{name}"] = columns[name] - rivals.largest(columns[name])
     return columns
-
-
-def offered_groups(service: Service) -> list[str]:
-    """A server of an earlier release lacks the later groups."""
-    offered = {name.partition("_")[0] for name in service.document_features([], []).names}
-    return [group for group in _GROUPS if group in offered]
 
 
 def _named(matrix: FeatureMatrix, names: Iterable[str]) -> Columns:

@@ -11,7 +11,7 @@ from coref_features import results
 from coref_features.resolver.descriptions.candidates import Candidates
 from coref_features.resolver.descriptions.phrases import Phrases, name_of
 from coref_features.resolver.document import Kind, Mention, Span
-from coref_features.resolver.knowledge.service import Service, as_columns, record_of
+from coref_features.resolver.knowledge.service import Service, as_columns, offered_groups, record_of
 from coref_features.resolver.learning.boosting import Columns, Groups, Indices, column_names
 
 GROUPS = column_names("wordnet wikipedia mined agreement context entity referred stated corrected")
@@ -53,8 +53,7 @@ class DescriptionKnowledge:
 
     def __init__(self, phrases: Phrases, service: Service) -> None:
         self._phrases, self._service = phrases, service
-        offered = {name.partition("_")[0] for name in service.document_features([], []).names}
-        self._groups = [group for group in GROUPS if group in offered]
+        self._groups = offered_groups(service, GROUPS)
 
     def columns(self, candidates: Candidates) -> Columns:
         """The best that either of a chain's two representatives has. Unknown is NaN."""

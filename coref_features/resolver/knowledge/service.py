@@ -77,6 +77,12 @@ def offered_features(service: Service) -> tuple[tuple[str, ...], int, str]:
     return of_pairs.names + of_mentions.names, of_pairs.version, of_pairs.build
 
 
+def offered_groups(service: Service, wanted: Iterable[str]) -> list[str]:
+    """A server of an earlier release lacks the later groups."""
+    offered = {name.partition("_")[0] for name in service.document_features([], []).names}
+    return [group for group in wanted if group in offered]
+
+
 def scorer_features(names: Iterable[str]) -> tuple[str, ...]:
     """Those of a service's features that a pair scorer reads, and so all that its model needs."""
     return tuple(name for name in names if name.partition("_")[0] in GROUPS)
