@@ -8,10 +8,11 @@ from contextlib import contextmanager
 @contextmanager
 def without_collecting() -> Iterator[None]:
     """For bounded work that makes no cycles. It affects every thread."""
-    was_collecting = gc.isenabled()
+    if not gc.isenabled():  # another thread's pause may end now, and must not be undone
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_collecting:
-            gc.enable()
+        gc.enable()
