@@ -28,6 +28,10 @@ def print_matrix(
     output: Format,
 ) -> None:
     """A line for each row, as JSON, CSV or TSV: the labels at its `places`, then its values."""
+    if not values.size:  # some groups have no features of a lone mention
+        named = ([labels[place] for place in own] for own in places.tolist())
+        print_rows((dict(zip(columns, own, strict=True)) for own in named), columns, output)
+        return
     if output is Format.JSON:
         quoted, lines = list(map(json_line, labels)), partial(_json_lines, columns)
     else:

@@ -10,7 +10,7 @@ EDGES = [0, -0.0, 1, np.nan, np.inf, 1e-6, -1.2e-5, 1e-5, 9.96e-5, 1e-4, 4e-7, 9
 
 
 @pytest.mark.parametrize("output", [Format.TSV, Format.CSV, Format.JSON])
-@pytest.mark.parametrize(("rows", "width"), [(0, 3), (1, 1), (600, 8)])
+@pytest.mark.parametrize(("rows", "width"), [(0, 3), (1, 1), (2, 0), (600, 8)])
 def test_a_matrix_is_written_as_its_rows_would_be(capsys, output, rows, width):
     random = np.random.default_rng(0)
     values = random.normal(size=(rows, width)) * 10.0 ** random.integers(-7, 4, (rows, width))
