@@ -18,7 +18,7 @@ from typing import Any, BinaryIO, TextIO, cast
 from extractors.base.decoding import decode, encoding_of
 from extractors.base.errors import InputError
 from extractors.text.prose import one_line
-from pipelines.execution.files import open_to_read
+from pipelines.execution.files import is_local, open_to_read
 from pipelines.readers.options import MAX_RECORD_CHARACTERS
 from pipelines.readers.tally import Tally
 
@@ -53,7 +53,10 @@ def _open_zstd(stream: BinaryIO) -> Any:
 
 
 class _Bzip2(io.RawIOBase):
-    """Several times as fast as Python's own, but it needs a file that can seek."""
+    """Several times as fast as Python's own, for a file on this machine that can seek.
+
+    Whatever a stream such as a bucket's raised, Ctrl-C included, would come out as damage.
+    """
 
     def __init__(self, file: BinaryIO) -> None:
         import indexed_bzip2
@@ -236,7 +239,8 @@ def open_file(path: str, encoding: str | None = None) -> Iterator[InputFile]:
             seekable = raw if raw.seekable() else None
             for magic, decompress in _DECOMPRESSORS.items():
                 if magic.match(head):
-                    is_fast = decompress is bz2.open and seekable is not None
+                    is_file = path != STANDARD_INPUT and is_local(path) and raw.seekable()
+                    is_fast = is_file and decompress is bz2.open
                     plain = stack.enter_context(_Bzip2(raw) if is_fast else decompress(stream))
                     head, seekable = plain.read(HEAD_BYTES), None
                     stream = io.BufferedReader(_Replayed(head, plain), _BUFFER_BYTES)

@@ -7,6 +7,7 @@ import io
 import json
 import lzma
 import random
+import sys
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -15,6 +16,7 @@ import pytest
 from extractors.base.documents import Document
 from extractors.base.errors import InputError
 from pipelines.readers import ReadOptions
+from pipelines.readers.input_file import HEAD_BYTES, open_file
 from pipelines.readers.options import MAX_DOCUMENT_CHARACTERS, MAX_RECORD_CHARACTERS
 from tests.wikis import read, texts, xml_dump, xml_page
 
@@ -99,6 +101,18 @@ class TestCompression:
         data = compress(" ".join(map(str, range(words))).encode())
         with pytest.raises(InputError, match="input is truncated"):
             read(saved(data[:-6]))
+
+    def test_an_interrupted_stream_is_not_called_damaged(self, compress, monkeypatch):
+        class Interrupted(io.BytesIO):
+            def read(self, size=-1):
+                if self.tell() >= HEAD_BYTES:
+                    raise KeyboardInterrupt
+                return super().read(size)
+
+        stream = Interrupted(compress(random.Random(0).randbytes(8 * HEAD_BYTES)))
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
+        with pytest.raises(KeyboardInterrupt), open_file("-") as file:
+            file.binary.read()
 
 
 @pytest.mark.parametrize("format", ["wikiextractor", "xml", "jsonl", "json array"])
