@@ -11,7 +11,6 @@ from coref_features.groups.base import Group
 from coref_features.lookup.bags import (
     KEY_BITS,
     Bag,
-    Bags,
     Column,
     Indices,
     number,
@@ -96,10 +95,8 @@ class TermLists:
     """A few terms for each unit, numbered across the batch."""
 
     def __init__(self, lists: Sequence[Collection[int]]) -> None:
-        self.lists = lists
         self.ids, self._members = number(chain.from_iterable(lists))
         self.id_array = np.array(self.ids, dtype=np.int64)
-        self.keys = term_keys(self.id_array)
         self.sizes = np.array(list(map(len, lists)), dtype=np.intp)
         self._starts = self.sizes.cumsum() - self.sizes
 
@@ -115,14 +112,6 @@ class TermLists:
         pair, mine = self.members(units)
         entry, theirs = other.members(other_units[pair])
         return pair[entry], mine[entry], theirs
-
-    def bags(self, found: Mapping[int, Bag], columns: Sequence[str]) -> Bags:
-        return Bags.join([found.get(term) for term in self.ids], columns)
-
-    def any_of(self, marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """Which units have one of the marked terms."""
-        owner = np.repeat(np.arange(len(self.sizes)), self.sizes)
-        return np.bincount(owner, marked[self._members], len(self.sizes)) > 0
 
 
 class Vectors:
