@@ -241,7 +241,7 @@ def open_file(path: str, encoding: str | None = None) -> Iterator[InputFile]:
                 if magic.match(head):
                     is_file = path != STANDARD_INPUT and is_local(path) and raw.seekable()
                     is_fast = is_file and decompress is bz2.open
-                    plain = stack.enter_context(_Bzip2(raw) if is_fast else decompress(stream))
+                    plain: Any = stack.enter_context(_Bzip2(raw) if is_fast else decompress(stream))
                     head, seekable = plain.read(HEAD_BYTES), None
                     stream = io.BufferedReader(_Replayed(head, plain), _BUFFER_BYTES)
                     break

@@ -60,6 +60,17 @@ def test_values_alone_and_in_one_batch(base):
         assert values(base, *pair) == pytest.approx(row, nan_ok=True), pair
 
 
+def test_arrays_and_plain_numbers_give_the_same_bits(base):
+    verbs = ("kidnap", "abduct", "release", "return", "zorb")
+    slots = [slot(f"{role} {verb}") for role in ("subject", "object") for verb in verbs]
+    pairs = [(first, second) for first in slots for second in slots]
+    with FeatureService(base, groups=["roles"]) as service:
+        together = service.features(pairs).values
+        alone = np.vstack([service.features([pair]).values for pair in pairs])
+    assert (together > 0).any(axis=0).all()
+    np.testing.assert_array_equal(alone, together)
+
+
 def test_mitkovs_semantic_parallelism(base):
     """ "Vincent gave the diskette to Sody. He also gave Kim a letter." """
     mentions = [
