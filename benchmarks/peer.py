@@ -8,10 +8,10 @@ from pathlib import Path
 import psutil
 from threadpoolctl import threadpool_limits
 
-from coref_features.resolver.parsing.spacy_model import load_model
 from pipelines.readers import ReadOptions, Tally, find_inputs, read_records
 
-_BATCH_SIZES = (8, 32, 128)  # paragraphs
+_MODEL = "en_core_web_sm"  # faster than the one that the resolvers use
+_BATCH_SIZES = (8, 32, 128) * 2  # paragraphs; each twice, since a shared machine drifts
 _WORDS = 27_000
 _MOST_BUSY = 15  # per cent of the machine
 
@@ -24,9 +24,11 @@ def require_idle_machine() -> None:
 
 def spacy_words_a_second(corpus: Path, model: str | None = None) -> float:
     """Its whole pipeline, loaded and warm, on one thread, with the best of some batch sizes."""
+    import spacy
+
     files = sorted(corpus.glob("*/*.bz2"))[::5]
     texts = [text for file in files for text in _opening(file, _WORDS // len(files))]
-    nlp, seconds = load_model(model), []
+    nlp, seconds = spacy.load(model or _MODEL), []
     require_idle_machine()
     with threadpool_limits(1):
         list(nlp.pipe(texts[:50]))
