@@ -7,6 +7,7 @@ import numpy as np
 
 from extractors.analyser.analysis import TAGS, Indices
 from extractors.base.terms import Lexicon
+from extractors.english.irregular_verbs import known_infinitive
 from extractors.english.plurals import UNMARKED_ENDINGS, known_singular
 
 _ENDINGS = {
@@ -19,6 +20,8 @@ _ENDINGS = {
     "JJS": "est",
 }
 INFLECTED_TAGS = (*_ENDINGS, "VBP", "VB", "MD", "RB", "RBR", "RBS")
+# The learnt table has only the words of its corpus, and a few of its lemmas are wrong.
+_LISTED = {"NNS": known_singular, "VBD": known_infinitive, "VBN": known_infinitive}
 _LOST_AN_E = re.compile(
     r"(?:[cuvz]|[^s]s|[dlr]g|[^aeiou]l(?<![lr]l)|[^aeo]at|[^aeiou][aiou][bdgkmr]|[^aeiou][iu][nlt])$"
 )
@@ -55,7 +58,7 @@ def lemma_of(word: str, tag: str, exceptions: Mapping[str, Mapping[str, str]]) -
     if irregular is None:
         return lower
     first, hyphen, last = lower.rpartition("-")
-    known = known_singular(last) if tag == "NNS" else None
+    known = _LISTED[tag](last) if tag in _LISTED else None
     return first + hyphen + (known or irregular.get(last) or lemma_by_rule(last, tag))
 
 

@@ -233,3 +233,27 @@ def test_any_text_gives_ordered_phrases_inside_sentences(texts):
     assert (analysis.sentence[phrases.start] == analysis.sentence[phrases.head]).all()
     for seen in observe(analysis, ("gender", "animacy", "definiteness")):
         assert seen.terms.max() < len(analysis.lexicon)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "infinitive"),
+    [
+        ("They fled the town.", "flee"),
+        ("She sang a song.", "sing"),
+        ("He withdrew the offer.", "withdraw"),
+        ("We underwent a test.", "undergo"),
+        ("They freed the hostages.", "free"),
+        ("She resented the remark.", "resent"),
+        ("He founded the firm.", "found"),
+    ],
+)
+def test_a_past_tense_has_its_infinitive(sentence, infinitive):
+    assert everything(of(sentence))[2][1] == infinitive
+
+
+def test_an_irregular_participle_has_its_infinitive():
+    assert everything(of("It was flown, stolen and rebuilt."))[2][2::2] == [
+        "fly",
+        "steal",
+        "rebuild",
+    ]
