@@ -19,12 +19,14 @@ const PAIRS = [
   ["Israel", "the Jewish state"],
   ["the company", "it"],
 ];
-const LONGEST_LICENCE = 120; // characters
+const LONGEST_NOTICE = 120; // characters. WordNet's credit is its whole licence.
 
 function source({ name, words, items, credit, licence }) {
-  const isLong = licence?.length > LONGEST_LICENCE;
-  const facts = [words && `${count(words)} words`, items && `${count(items)} items`, credit, !isLong && licence];
-  const inFull = isLong && h("details", h("summary.quiet", "Licence"), h("p.quiet", licence));
+  const notices = [credit, licence].filter(Boolean);
+  const long = notices.filter((notice) => notice.length > LONGEST_NOTICE);
+  const short = notices.filter((notice) => !long.includes(notice));
+  const facts = [words && `${count(words)} words`, items && `${count(items)} items`, ...short];
+  const inFull = long.length > 0 && h("details", h("summary.quiet", "Notice"), h("p.quiet", long.join(" ")));
   return h("li", h("strong", name), " ", h("span.quiet", facts.filter(Boolean).join(" · ")), inFull);
 }
 

@@ -7,6 +7,7 @@ from urllib.parse import quote
 import pytest
 
 from coref_features.resolver.output import html_page
+from kb.starter import unpacked_starter
 from tests.fixtures.serving import serving
 from tests.support import unavailable
 
@@ -121,6 +122,17 @@ def test_senses_are_apart_and_name_their_layer(page, namesakes_stack):
         assert page.texts(".entity h3") == ["<b>Quill</b>"]
         page.open("", "What a resolver knows")
         assert page.texts("ol strong") == ["mine", "world"]
+
+
+def test_the_starters_overview_folds_wordnets_notice_and_promises_no_sentences(page):
+    with serving(unpacked_starter()) as page.url:
+        page.open("", "What a resolver knows")
+        shown = page.browser.execute_script("return document.body.innerText")
+        assert "WordNet 3.0 licence" in shown
+        assert "Permission to use" not in shown and "sentences" not in shown
+        page.tab_to("summary")
+        page.press("ENTER")
+        page.wait_for("details[open]", "Permission to use")
 
 
 def test_an_unknown_term_gets_suggestions(page):
