@@ -29,7 +29,7 @@ def outcomes(example: LabelledMentions, linker: Linker, service: Service | None)
     pairs, lemmas = scored.second.pairs, table.keys["lemma"]
     right = example.corefer(pairs)
     chosen = best_first(table.mentions, pairs, scored.scores, linker.thresholds)
-    linked = {pairs[row, 1] for row, _ in chosen if right[row]}
+    linked = {pairs[each.row, 1] for each in chosen if right[each.row]}
     is_a = scored.second.columns.get("mined_any_is_a", np.zeros(len(pairs)))
     has_noun = np.isin(table.columns["kind"], (Kind.NAME, Kind.NOMINAL))
     for anaphor in np.flatnonzero(example.is_anaphor & has_noun):
