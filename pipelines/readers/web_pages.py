@@ -3,6 +3,7 @@
 import codecs
 import copy
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -43,7 +44,10 @@ def recognises(file: InputFile, options: ReadOptions) -> bool:
 
 
 def read(file: InputFile, options: ReadOptions, tally: Tally) -> Iterator[Record]:
-    import trafilatura
+    with warnings.catch_warnings():
+        # The warning is about proxies, and trafilatura fetches nothing here.
+        warnings.filterwarnings("ignore", "SOCKS support in urllib3")
+        import trafilatura
 
     page = parse(_decoded(file), file.name)
     heading = " ".join("".join(page.xpath("(//h1)[1]//text()")).split())

@@ -13,7 +13,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from extractors.base.errors import InputError
-from tests.support import shared
+from tests.support import run_cli, shared
 from tests.wikis import read, texts, to_resolve
 
 PROSE = ["Otters are mammals that live in rivers.", "They eat fish, and they’re playful."]
@@ -245,3 +245,10 @@ def test_a_double_spaced_page_keeps_its_first_line_and_its_sentences(saved):
         f"In 190{n}, Anna Holt sold the whole business to Tomas Berg for {n}00 pounds."
         for n in (1, 2)
     ]
+
+
+def test_a_page_is_read_without_a_librarys_warnings(tmp_path):
+    (page := tmp_path / "otters.html").write_text(f"<html><body>{PARAGRAPHS}</body></html>")
+    result = run_cli("text", page)
+    assert PROSE[0] in result.stdout
+    assert "Warning" not in result.stderr
