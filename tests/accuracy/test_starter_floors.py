@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from benchmarks.lexical import average_precision
-from corefkb import KnowledgeBase
+from corefkb import FeatureService, KnowledgeBase, Mention
 from tests.support import shared
 
 pytestmark = pytest.mark.slow
@@ -74,3 +74,12 @@ def test_gender_of_first_names(starter):
     ]
     assert len(right) / len(rows) >= 0.742
     assert np.mean(right) >= 0.97
+
+
+@pytest.mark.parametrize(("first", "later"), [("kidnap", "release"), ("arrest", "charge")])
+def test_the_object_of_a_verb_is_the_object_of_its_sequel(starter, first, later):
+    victim, agent = (Mention("a man", verb=first, role=role) for role in ("object", "subject"))
+    anaphor = Mention("he", verb=later, role="object")
+    with FeatureService(starter, groups=["roles"]) as service:
+        right, wrong = service.features([(victim, anaphor), (agent, anaphor)])["roles_next"]
+    assert right > max(wrong, 0.25)

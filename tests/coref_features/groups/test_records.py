@@ -20,6 +20,7 @@ MENTIONS = [
     Mention("Ford", entity_type="PERSON"),
     Mention("the government", verb="impose", role="subject"),
     Mention("it", verb="collect", role="subject"),
+    *(Mention("he", verb=verb, role="object") for verb in ("arrest", "detain", "charge")),
 ]
 
 
@@ -36,7 +37,7 @@ def test_on_the_starter(monkeypatch):
     with open_store() as store, FeatureService(store) as service:
         matrix = both_ways(service, MENTIONS)
     # Unknown on both ways would show nothing.
-    for group in ("wordnet", "agreement", "context", "referred"):
+    for group in ("wordnet", "agreement", "context", "referred", "roles"):
         silent = [n for n in matrix.names if n.startswith(group) and not (matrix[n] > 0).any()]
         assert not silent
 
