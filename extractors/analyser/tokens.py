@@ -30,13 +30,13 @@ _PLAIN |= dict.fromkeys("\u00ad\u200b\ufeff", "")
 _TOKEN = re.compile(
     r"""
       (?:https?://|www\.)\S*[\w/]
-    | (?:[^\W\d_]\.){2,}+(?:-\w++)*+          # U.S., U.S.-based
+    | (?:[^\W\d_]\.){2,}(?:-\w++)*            # U.S., U.S.-based
     | '(?i:s|re|ve|ll|d|m)\b
     | [AC]\+\+ | [A-G]\#
     | \w++(?:
           (?: [-&@] | \.(?![A-Z][a-z]) | (?<=\d)[,:/–](?=\d) | '(?!(?i:s|re|ve|ll|d|m)\b) )
           \w++
-      )*+
+      )*
     | \.{2,} | -{2,} | \S
     """,
     re.VERBOSE,

@@ -17,7 +17,7 @@ from pipelines.readers.options import ReadOptions
 from pipelines.readers.records import NO_TEXT, Record, documents
 from pipelines.readers.tally import Tally
 
-_HEADER = re.compile(r"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++(?=\n)")
+_HEADER = re.compile(r"(?:From .*\n)?(?>(?:[!-9;-~]+:.*\n(?>(?:[ \t].*\n)*))+)(?=\n)")
 # A message that was pasted into a text file has none of these, and is read as it stands.
 _MACHINE_FIELD = re.compile(r"^(?:MIME-Version|Message-ID|Received|Content-Type):", re.I | re.M)
 _SENDER = re.compile(r"^From:.*(?:\n[ \t].*)?@", re.I | re.M)

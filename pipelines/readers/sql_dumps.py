@@ -10,14 +10,14 @@ from pipelines.readers.options import MAX_RECORD_CHARACTERS
 from pipelines.readers.tally import Tally
 
 _DUMP = re.compile(
-    r"\s*(?:-- (?:MySQL|MariaDB) dump|/\*M?!\d+|(?:--[^\n]*\s+)*+"
+    r"\s*(?:-- (?:MySQL|MariaDB) dump|/\*M?!\d+|(?>(?:--[^\n]*\s+)*)"
     r"(?:DROP TABLE IF EXISTS|CREATE TABLE|INSERT INTO) `)"
 )
 _CREATE = re.compile(r"CREATE TABLE (?:IF NOT EXISTS )?`(\w+)` \((.*?)\)[^()]*;", re.DOTALL)
 _COLUMN = re.compile(r"(?:^|,)\s*`(\w+)` [A-Za-z]")
 _WIKI_IN_NAME = re.compile(r"(\w+)-(?:\d{8}|latest)-")
 
-_VALUE = rb"(?:_binary )?'[^'\\]*+(?:(?:\\.|'')[^'\\]*+)*+'|[^,'()\n]++"
+_VALUE = rb"(?:_binary )?'[^'\\]*+(?>(?:(?:\\.|'')[^'\\]*+)*)'|[^,'()\n]++"
 _INSERT = rb"(?:INSERT|REPLACE) (?:IGNORE )?INTO `\w+` (?:\([^()]*+\) )?VALUES"
 _HEX = re.compile(rb"0x(?:[0-9A-Fa-f]{2})+")
 _ESCAPE = re.compile(rb"\\(.)|''", re.DOTALL)

@@ -17,7 +17,8 @@ from pipelines.readers.records import Record, file_documents
 from pipelines.readers.tally import Tally
 
 _START = re.compile(
-    r"(?:\s|<!--.*?-->|<\?xml[^>]*>)*+<(?:!doctype\s+html|html[\s>]|(?P<tag>head|body|meta|title|link"
+    r"(?>(?:\s|<!--.*?-->|<\?xml[^>]*>)*)"
+    r"<(?:!doctype\s+html|html[\s>]|(?P<tag>head|body|meta|title|link"
     r"|style|script|div|p|h[1-6]|article|section|main|header|nav|table|ul|ol|span|a|b|br)[\s/>])",
     re.IGNORECASE | re.DOTALL,
 )

@@ -17,7 +17,7 @@ _END = re.compile(r"#\s*end document\b")
 _TITLE = re.compile(r"\((.*)\);?(?:\s*part\s+(\d+))?")
 LATER_PART = re.compile(r"(.*); part (\d+)")
 _BRACKET = re.compile(r"\((\d+)(\)?)|(\d+)\)")
-_CHAINS = re.compile(r"(?:\|?(?:\(\d++\)?+|\d++\)))++")
+_CHAINS = re.compile(r"(?>(?:\|?(?:\(\d++\)?+|\d++\)))+)")
 _BLANK = ("", "-", "_")
 _WORD, _SPEAKER = 3, 9
 # The shared task's files have at least this many columns. The scorer accepts as few as two.

@@ -19,7 +19,7 @@ _FIELDS = re.compile(r"#\s*global\.Entity\s*=(.*)")
 _ROW_ID = re.compile(r"[0-9]{1,9}(?:([-.])[0-9]+)?")
 _NODE = re.compile(r"[0-9.]+\t")
 _BRACKET = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
-_ENTITIES = re.compile(r"(?:\([^()]++\)?+|[^()]++\))++")
+_ENTITIES = re.compile(r"(?>(?:\([^()]++\)?+|[^()]++\))+)")
 _PIECE = re.compile(r"(.+)\[(\d+)/(\d+)\]")
 _COREFERENCE_KEYS = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 

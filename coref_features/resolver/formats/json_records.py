@@ -11,8 +11,8 @@ from extractors.base.errors import InputError
 
 # White space, comment lines, and the byte-order marks of files that were joined together.
 _FILLER = r"[\s\ufeff\x1a]|(?:#|//)[^\r\n]*+"
-_START = re.compile(rf'(?:{_FILLER})*+(\[\s*)?(?=\{{\s*")')
-_BETWEEN = re.compile(rf"(?:{_FILLER}|,)*+")
+_START = re.compile(rf'(?>(?:{_FILLER})*)(\[\s*)?(?=\{{\s*")')
+_BETWEEN = re.compile(rf"(?>(?:{_FILLER}|,)*)")
 _LINE_BREAK = re.compile(r"\r\n?")
 _LAST_COMMA = re.compile(r",\s*[]}]\Z")
 _DECODER = json.JSONDecoder()

@@ -10,7 +10,7 @@ _HAS_HOLE = re.compile(r"^[ ,;:]|^$|[ ,;:]$| [,;]|[,;:][,;]")
 _SEPARATOR = re.compile(r"([,;])(?!\d)")
 # What introduced the missing words, and means nothing without them.
 _INTRODUCTION = re.compile(
-    r"(?:\W|\b(?:or|and|also|from|locally|pronounced|pronunciation|listen|IPA|UK|US)\b)*+|.*:"
+    r"(?>(?:\W|\b(?:or|and|also|from|locally|pronounced|pronunciation|listen|IPA|UK|US)\b)*)|.*:"
 )
 _SPACE_BEFORE_MARK = re.compile(r" (?=[,;]|[.:](?![\w.]| \.))")
 _DOUBLED_MARKS = re.compile(r"[,;:][,;]*+(?:(\.)(?!\.)|(?<=[,;:][,;]))")

@@ -7,7 +7,7 @@ from functools import cache
 from extractors.text.prose import one_line
 from extractors.text.wikitext.page import MAX_TITLE_LENGTH, canonical_title
 
-WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]*+)(?:\|((?:[^\[\]]++|\[[^\[\]]*+\])*+))?\]\]([a-z]*+)")
+WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]*+)(?:\|((?>(?:[^\[\]]++|\[[^\[\]]*+\])*)))?\]\]([a-z]*+)")
 _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:|mailto:|(?=//))[^\s\[\]]*+ ?([^\[\]\n]*+)\]")
 _OTHER_LANGUAGE = re.compile(r"(?:[a-z]{2,3}(?:-[a-z]+)*|simple):")
 _NOT_AN_ARTICLE = re.compile(
