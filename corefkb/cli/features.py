@@ -8,7 +8,6 @@ import typer
 from corefkb.cli.options import Format, JsonOption, ServiceOption, choose_format
 from corefkb.cli.output import print_rows
 from extractors.base.errors import InputError
-from extractors.base.garbage import without_collecting
 
 if TYPE_CHECKING:
     from coref_features.lookup.bags import Indices
@@ -82,7 +81,7 @@ def features(
 
     chosen = choose_format(as_json, output, Format.TSV)
     given = ("antecedent", "anaphor") if pairs else ("mention",)
-    with without_collecting(), open_features(kb, group_names(groups)) as service:
+    with open_features(kb, group_names(groups)) as service:
         labels, places = _read(path, given)
         if pairs:
             matrix = service.document_features(labels, places)

@@ -130,16 +130,14 @@ class MergedCounts:
         self, kind: str, partition: int, runs: Sequence[MinedShard]
     ) -> Iterator[tuple[pa.Table, str]]:
         """The partition's rows in each shard or run, with their source."""
+        inputs, name = self.shards, kind
         if self.partitions > BUCKETS:
-            bucket, group = divmod(partition, self.partitions // BUCKETS)
-            inputs, name, groups = runs, f"{kind}-{bucket:02}", range(group, group + 1)
+            bucket, first = divmod(partition, self.partitions // BUCKETS)
+            inputs, name, size = runs, f"{kind}-{bucket:02}", 1
         else:
             size = BUCKETS // self.partitions
-            inputs, name, groups = (
-                self.shards,
-                kind,
-                range(partition * size, (partition + 1) * size),
-            )
+            first = partition * size
+        groups = range(first, first + size)
         for each in inputs:
             yield read_table(f"{each.folder}/{name}.parquet", groups), each.source
 
